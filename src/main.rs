@@ -10,6 +10,7 @@ mod error;
 mod files;
 mod grade;
 mod intake;
+mod model;
 mod pack;
 mod probe;
 #[path = "../reference/mod.rs"]

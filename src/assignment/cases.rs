@@ -10,8 +10,8 @@ use super::settings::Settings;
 use super::units::{self, Points};
 use super::validate::{inherited_size, validate};
 use super::yaml::{Place, unknown};
-use super::{Case, Group, Input};
 use crate::error::Result;
+use crate::model::{Case, Group, Input};
 
 pub const CASES_FOLDER: &str = "cases";
 const MAX_CASES: usize = 10_000;

@@ -3,11 +3,12 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::Language;
 use super::cases::title;
 use super::forms::{CommandLine, OneOrMore, Text};
 use super::yaml::Place;
-use super::{Case, Group, Language};
 use crate::error::Result;
+use crate::model::{Case, Group};
 use crate::table;
 
 #[derive(Clone, Debug, PartialEq)]

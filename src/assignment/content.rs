@@ -8,8 +8,8 @@ use super::folder::Folder;
 use super::forms::{AnyShape, Ordered, Text, TextOrMap};
 use super::raw::{RawContent, RawFiles};
 use super::yaml::Place;
-use super::{DataFile, OutputFile};
 use crate::error::Result;
+use crate::model::{DataFile, OutputFile};
 
 /// Where some content comes from.
 pub enum Content {

@@ -11,8 +11,9 @@ use super::generate::generators;
 use super::raw::{HasSettings, RawAssignment, RawGame};
 use super::settings::Settings;
 use super::yaml::{Document, Place};
-use super::{Assignment, Case, Recipe, Reference};
+use super::{Assignment, Recipe, Reference};
 use crate::error::{Context, Error, Result};
+use crate::model::Case;
 
 pub const FILE_NAME: &str = "assignment.yaml";
 const FORMAT: u32 = 1;

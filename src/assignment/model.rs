@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Chance, Check, Compare, Generator, Key, Limits, Rule};
+use super::{Check, Generator, Rule};
+use crate::model::{Case, DataFile, Group};
 
 #[derive(Clone, Debug, Default)]
 pub struct Assignment {
@@ -120,86 +120,5 @@ impl Language {
             Self::Python => "Python",
             Self::Rust => "Rust",
         }
-    }
-}
-
-/// A file to put in a program's folder.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct DataFile {
-    /// Relative, with `/` between folders and no `..`.
-    pub name: String,
-    pub bytes: Arc<[u8]>,
-    pub executable: bool,
-}
-
-impl DataFile {
-    pub fn text(name: impl Into<String>, text: &str) -> Self {
-        Self { name: name.into(), bytes: text.as_bytes().into(), executable: false }
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Group {
-    pub name: String,
-    /// Its cases earn nothing unless all of them pass.
-    pub all_or_nothing: bool,
-    /// Its points add to the score but not to the maximum.
-    pub extra_credit: bool,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Case {
-    /// Unique in the assignment.
-    pub name: String,
-    /// Already scaled to its group's weight.
-    pub points: f64,
-    /// The name of one of [`Assignment::groups`].
-    pub group: Option<String>,
-    pub hidden: bool,
-    pub hint: Option<String>,
-    pub args: Vec<String>,
-    /// Given to the reference and its player alone, before `args`.
-    pub reference_args: Vec<String>,
-    pub files: Vec<DataFile>,
-    /// The output to expect, in place of the reference's.
-    pub expect: Option<Vec<u8>>,
-    /// Files that the program must write.
-    pub outputs: Vec<OutputFile>,
-    pub input: Input,
-    /// Replaces the program's command in this case.
-    pub run: Option<Vec<String>>,
-    pub compare: Compare,
-    pub limits: Limits,
-    pub chance: Chance,
-}
-
-impl Case {
-    pub fn is_extra_credit(&self, groups: &[Group]) -> bool {
-        groups.iter().any(|group| group.extra_credit && self.group.as_ref() == Some(&group.name))
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct OutputFile {
-    pub name: String,
-    /// Its content, in place of what the reference writes.
-    pub expect: Option<Vec<u8>>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub enum Input {
-    /// Typed at a terminal, each without its line ending; then end of input.
-    Lines(Vec<String>),
-    /// Redirected from a file.
-    Stdin(Vec<u8>),
-    /// Pressed at a full-screen program, with repeat counts expanded.
-    Keys(Vec<Key>),
-    /// Chosen turn by turn by the reference, as keys or as lines.
-    Player { strategy: String, keys: bool },
-}
-
-impl Default for Input {
-    fn default() -> Self {
-        Self::Lines(Vec::new())
     }
 }

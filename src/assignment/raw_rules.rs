@@ -10,8 +10,8 @@ use serde::Deserialize;
 use super::forms::{ListOrMap, OneOrMore, Ordered, Text, TextOrMap};
 use super::units::{self, Exit, Pattern, Share, Size, Time};
 use super::yaml::Place;
-use super::{Chance, Compare, Ignore, Limits, Matching, Rewrite};
 use crate::error::Result;
+use crate::model::{Chance, Compare, Ignore, Limits, Matching, Rewrite};
 
 const MAX_SEEDS: u32 = 100_000;
 

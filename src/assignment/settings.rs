@@ -7,8 +7,8 @@ use super::folder::Folder;
 use super::raw::RawSettings;
 use super::raw_rules::{CompareKeys, set};
 use super::yaml::Place;
-use super::{Case, Chance, DataFile, Limits, OutputFile};
 use crate::error::Result;
+use crate::model::{Case, Chance, DataFile, Limits, OutputFile};
 
 /// The keys written at one level, with their files read.
 #[derive(Default)]

@@ -1,7 +1,8 @@
 //! The commented assignment file that `gradeline new` starts from a solution.
 
+use super::Language;
 use super::write::{list, scalar};
-use super::{Case, Chance, Input, Language};
+use crate::model::{Case, Chance, Input};
 
 /// `reference` is the solution's name in the assignment's folder, and `first` a case that it gets through.
 pub fn starter_yaml(reference: &str, language: Option<Language>, first: &Case) -> String {

@@ -5,8 +5,9 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::LatePenalty;
 use super::forms::Text;
-use super::{ExitRule, Key, LatePenalty};
+use crate::model::{ExitRule, Key};
 
 pub const MAX_KEYS: usize = 100_000;
 

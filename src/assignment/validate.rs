@@ -1,7 +1,8 @@
 //! What must hold of a case once it has inherited everything.
 
 use super::file_names::check_names;
-use super::{Case, DataFile, Input, Key, Matching, units};
+use super::units;
+use crate::model::{Case, DataFile, Input, Key, Matching};
 
 /// Refuses a case that could not be graded, or only wrongly.
 pub fn validate(case: &Case, has_reference: bool) -> Result<(), String> {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Case, Chance, Compare, ExitRule, Input, Key, Limits, Matching};
+use crate::model::{Case, Chance, Compare, ExitRule, Input, Key, Limits, Matching};
 
 /// Longer texts are better kept in a file.
 const MOST_INLINE_BYTES: usize = 4096;

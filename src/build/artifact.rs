@@ -8,8 +8,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use crate::assignment::{DataFile, Language};
+use crate::assignment::Language;
 use crate::error::{Context, Result};
+use crate::model::DataFile;
 use crate::run;
 
 /// What the C, C++ and Rust profiles call their output.

@@ -9,9 +9,10 @@ use super::entry::sources;
 use super::shortcuts::Shortcuts;
 use super::toolchain::{Toolchains, require_tools};
 use super::{Artifact, BuildFailure, Entry, c, custom, java, python, rust};
-use crate::assignment::{DataFile, Language, Recipe};
+use crate::assignment::{Language, Recipe};
 use crate::error::{Error, Result};
-use crate::run::{Budget, Command, Ending, Feed, Folder, Job, Runner};
+use crate::model::{Budget, Command, DataFile, Ending};
+use crate::run::{Feed, Folder, Job, Runner};
 
 /// A build that ran to its end, well or badly.
 pub type Outcome = Result<Artifact, BuildFailure>;

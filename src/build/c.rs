@@ -10,10 +10,10 @@ use super::artifact::EXECUTABLE;
 use super::builder::{Halt, Site, argument, strings};
 use super::entry::{COMMENT_OR_LITERAL, has_main, sources};
 use super::{BuildFailure, Builder, Entry};
-use crate::assignment::{DataFile, Language};
+use crate::assignment::Language;
 use crate::error::Error;
 use crate::files::base_name;
-use crate::run::Command;
+use crate::model::{Command, DataFile};
 
 const MATHS_HEADERS: [&str; 4] = ["math.h", "tgmath.h", "complex.h", "fenv.h"];
 

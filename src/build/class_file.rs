@@ -1,6 +1,6 @@
 //! Reads as much of a Java class file as finding the main class takes (JVM specification, chapter 4).
 
-use crate::assignment::DataFile;
+use crate::model::DataFile;
 
 const STATIC: usize = 0x0008;
 const JAVA_25: usize = 69;

@@ -3,7 +3,8 @@
 use super::artifact::{is_native_program, read_files};
 use super::builder::{Halt, Site};
 use super::{BuildFailure, Entry, java, python};
-use crate::assignment::{DataFile, Language};
+use crate::assignment::Language;
+use crate::model::DataFile;
 
 const MOST_NAMED: usize = 5;
 

@@ -6,8 +6,9 @@ use regex::bytes::Regex;
 
 use super::Order;
 use super::builder::Site;
-use crate::assignment::{DataFile, Language};
+use crate::assignment::Language;
 use crate::files::base_name;
+use crate::model::DataFile;
 
 pub const COMMENT_OR_LITERAL: &str = r#"/\*(?s:.)*?\*/|//[^\n]*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'"#;
 

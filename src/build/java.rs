@@ -8,8 +8,8 @@ use super::class_file::{self, Class};
 use super::entry::{Candidate, sources};
 use super::toolchain::Toolchain;
 use super::{Entry, resources};
-use crate::assignment::{DataFile, Language};
-use crate::run::Budget;
+use crate::assignment::Language;
+use crate::model::{Budget, DataFile};
 
 /// A course's programs end long before most compiling, or a second collector thread, pays off.
 const QUICK_START: [&str; 5] = [

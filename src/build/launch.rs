@@ -6,7 +6,7 @@ use super::builder::argument;
 use super::{Artifact, Builder, Entry, java, python};
 use crate::assignment::Language;
 use crate::error::Result;
-use crate::run::{Budget, Command};
+use crate::model::{Budget, Command};
 
 impl Builder<'_> {
     /// `code` holds [`Artifact::code`]; the rest lie in the working folder.

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use super::class_file::{self, Class};
 use super::entry::{sources, stem};
-use crate::assignment::{DataFile, Language};
+use crate::assignment::Language;
 use crate::files::base_name;
+use crate::model::DataFile;
 
 /// The copies to add to a build's files; none unless the program asks for a resource.
 pub fn beside_classes(built: &[DataFile]) -> Vec<DataFile> {

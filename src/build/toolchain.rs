@@ -11,7 +11,8 @@ use regex::Regex;
 
 use crate::assignment::Language;
 use crate::error::{Error, Result};
-use crate::run::{self, Runner, Transcript};
+use crate::model::{self, Transcript};
+use crate::run::Runner;
 
 #[derive(Clone, Debug)]
 pub struct Toolchain {
@@ -33,13 +34,13 @@ impl Toolchain {
         Self { program: self.bin().join(name), ..self.clone() }
     }
 
-    pub fn command(&self, args: impl IntoIterator<Item = String>) -> run::Command {
-        run::Command {
+    pub fn command(&self, args: impl IntoIterator<Item = String>) -> model::Command {
+        model::Command {
             program: self.program.clone(),
             args: [self.program.to_string_lossy().into_owned()].into_iter().chain(args).collect(),
             path: vec![self.bin().to_owned()],
             readable: self.readable.clone(),
-            ..run::Command::default()
+            ..model::Command::default()
         }
     }
 }
@@ -127,7 +128,7 @@ impl<'a> Toolchains<'a> {
 }
 
 /// Fails if the assignment's own shell command named a program that the shell could not find.
-pub fn require_tools(command: &run::Command, run: &Transcript) -> Result<()> {
+pub fn require_tools(command: &model::Command, run: &Transcript) -> Result<()> {
     static NOT_FOUND: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?m)^\S*sh: (?:line )?\d+: (?:exec: )?([\w.+-]+): (?:command )?not found$")
             .expect("the pattern is valid")

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::assignment::DataFile;
 use crate::build::write_files;
 use crate::error::Result;
+use crate::model::DataFile;
 
 /// Each file's name under `cases/`, and its bytes.
 const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));

@@ -6,9 +6,9 @@ use std::process::ExitCode;
 use regex::RegexBuilder;
 
 use super::session::{RunArgs, Session};
-use crate::assignment::Case;
 use crate::error::{Context, Error, Result};
 use crate::intake;
+use crate::model::Case;
 use crate::report::{self, Format, Invocation};
 
 #[derive(clap::Args)]

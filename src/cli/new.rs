@@ -8,12 +8,12 @@ use walkdir::WalkDir;
 
 use super::bundled;
 use super::session::{RunArgs, Session, bundled_game};
-use crate::assignment::{self, Assignment, Case, FILE_NAME, Input, Language, Reference, import};
+use crate::assignment::{self, Assignment, FILE_NAME, Language, Reference, import};
 use crate::error::{Context, Error, Result};
 use crate::grade::Grader;
 use crate::intake;
+use crate::model::{Case, Ending, Input, Typed};
 use crate::report::words::{count, shell_word};
-use crate::run::{Ending, Typed};
 
 /// Inputs that get many small programs to their end. Only the lines that are read are kept.
 const GUESSES: [&[&str]; 6] =

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::judge::on_screen;
 use super::screens::both_screens;
 use super::text::{self, Kind, decode, tokens};
-use crate::assignment::{Case, Compare};
-use crate::run::{Form, SCREEN_COLUMNS, Transcript};
+use crate::model::{Case, Compare, Form, Transcript};
+use crate::run::SCREEN_COLUMNS;
 
 /// Larger is closer. It counts the whole run, since a slip in turn 0 is the same under every seed.
 pub fn agreement(expected: &Transcript, actual: &Transcript, case: &Case) -> usize {

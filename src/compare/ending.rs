@@ -2,8 +2,7 @@
 
 use super::display::clip;
 use super::text::decode;
-use super::{Cause, Judgement, Verdict};
-use crate::run::{Ending, Limit, Transcript, Typed};
+use crate::model::{Cause, Ending, Judgement, Limit, Transcript, Typed, Verdict};
 
 /// A signal's number, its name, and what completes "the program ...".
 const SIGNALS: [(i32, &str, &str); 11] = [

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::display::{counted, show};
 use super::text::decode;
-use super::{Difference, Evidence, Excerpt, Exchange, ending, printable, screens};
-use crate::assignment::{Case, Input};
-use crate::run::{Form, SCREEN_ROWS, Transcript, Typed};
+use super::{ending, printable, screens};
+use crate::model::{Case, Difference, Evidence, Excerpt, Exchange, Form, Input, Transcript, Typed};
+use crate::run::SCREEN_ROWS;
 
 const LINES_BEFORE: usize = 4;
 const LINES_AFTER: usize = 6;

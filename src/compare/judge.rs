@@ -6,9 +6,11 @@ use super::display::{clip, quote};
 use super::mismatch::Mismatch;
 use super::remarks::{first_illegal, without_remarks};
 use super::text::{self, decode};
-use super::{Cause, Judgement, Verdict, ending, evidence, explain, matching, screens, turns};
-use crate::assignment::{Case, Compare, ExitRule, Input, Matching, OutputFile};
-use crate::run::{Ending, Form, Transcript, Turn};
+use super::{ending, evidence, explain, matching, screens, turns};
+use crate::model::{
+    Case, Cause, Compare, Ending, ExitRule, Form, Input, Judgement, Matching, OutputFile, Transcript, Turn,
+    Verdict,
+};
 
 /// `expected` is the reference's run, or the case's `expect` text.
 pub fn judge(expected: &Transcript, actual: &Transcript, case: &Case) -> Judgement {

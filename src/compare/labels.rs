@@ -1,6 +1,6 @@
 //! What reports call each verdict and cause.
 
-use super::{Cause, Verdict};
+use crate::model::{Cause, Verdict};
 
 impl Verdict {
     /// As in `results.json`.

@@ -5,7 +5,7 @@ use regex::{Regex, RegexBuilder};
 use super::numbers::{contains_around_numbers, same_around_numbers, within};
 use super::text::{self, Line, is_blank, joined};
 use super::unordered::{first_not_contained, unpaired};
-use crate::assignment::{Compare, Ignore, Matching};
+use crate::model::{Compare, Ignore, Matching};
 
 pub fn matches(expected: &str, actual: &str, rules: &Compare) -> bool {
     if rules.matching == Matching::Regex {

@@ -1,7 +1,6 @@
 //! One thing that is wrong with a run, before the way it ended is taken into account.
 
-use super::{Cause, Difference};
-use crate::run::Transcript;
+use crate::model::{Cause, Difference, Transcript};
 
 #[derive(Clone, Debug)]
 pub struct Mismatch {

@@ -4,7 +4,7 @@ use super::matching::matches;
 use super::numbers::{contains_around_numbers, pieces, same_around_numbers, same_but_for_format, within};
 use super::text::{self, is_blank};
 use super::unordered::too_rare;
-use crate::assignment::{Compare, Ignore, Matching};
+use crate::model::{Compare, Ignore, Matching};
 
 pub fn same_substance(expected: &str, actual: &str, rules: &Compare) -> bool {
     if rules.matching == Matching::Regex {

@@ -1,7 +1,7 @@
 //! The lines in which a reference speaks to the grader, as `docs/protocols.md` describes.
 
 use super::printable;
-use crate::run::Transcript;
+use crate::model::Transcript;
 
 const ILLEGAL: &str = "gradeline: illegal: ";
 const OPEN: &str = "gradeline: open: ";

@@ -7,9 +7,8 @@ use super::matching::matches;
 use super::mismatch::Mismatch;
 use super::presentation::same_substance;
 use super::text::{self, Kind, decode, tokens};
-use super::{Cause, Difference};
-use crate::assignment::{Case, Compare, Matching};
-use crate::run::{Ending, Form, SCREEN_COLUMNS, SCREEN_ROWS, Screen, Terminal, Transcript, Turn};
+use crate::model::{Case, Cause, Compare, Difference, Ending, Form, Matching, Transcript, Turn};
+use crate::run::{SCREEN_COLUMNS, SCREEN_ROWS, Screen, Terminal};
 
 pub fn compare(expected: &Transcript, actual: &Transcript, case: &Case) -> Option<Mismatch> {
     let rules = &case.compare;

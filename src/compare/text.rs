@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::numbers::number_at;
-use crate::assignment::{Compare, Ignore};
+use crate::model::{Compare, Ignore};
 use crate::run::Ink;
 
 /// A byte that is not UTF-8 is held as this private-use character plus the byte.

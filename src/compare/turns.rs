@@ -7,10 +7,9 @@ use super::explain::{self, Scene};
 use super::matching::matches;
 use super::mismatch::Mismatch;
 use super::presentation::{loosened, same_substance};
+use super::prompts;
 use super::text::{self, is_empty, trim_end};
-use super::{Cause, prompts};
-use crate::assignment::{Compare, Matching};
-use crate::run::{Ending, Form, Transcript, Typed};
+use crate::model::{Cause, Compare, Ending, Form, Matching, Transcript, Typed};
 
 /// A note for a pass, or what is wrong.
 pub fn compare(

@@ -7,7 +7,7 @@ use aho_corasick::AhoCorasick;
 use super::numbers::{Piece, is_in_run, pieces, same_piece, within};
 use super::pairing::Pairing;
 use super::text::{Line, joined};
-use crate::assignment::Compare;
+use crate::model::Compare;
 
 /// One line without a partner decides, and each search for one that is not there is long.
 /// But until the other lines are paired, a right one may be named as the mistake.

@@ -8,10 +8,10 @@ use rayon::prelude::*;
 use super::Grader;
 use super::execute::Plan;
 use super::trial::{reference_fault, with_expectations};
-use crate::assignment::{Case, Chance, Input};
 use crate::compare;
 use crate::error::{Error, Result};
-use crate::run::{Transcript, Turns};
+use crate::model::{Case, Chance, Input, Transcript};
+use crate::run::Turns;
 
 /// What is expected of a case before any student is seen.
 pub struct Baseline {

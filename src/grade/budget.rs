@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::assignment::{Case, Input, Language};
-use crate::run::{Budget, Transcript};
+use crate::assignment::Language;
+use crate::model::{Budget, Case, Input, Transcript};
 
 const REFERENCE_CPU: Duration = Duration::from_secs(10);
 const REFERENCE_OUTPUT: u64 = 64 << 20;

@@ -4,10 +4,9 @@ use std::path::Path;
 
 use super::execute::{Plan, own_failure};
 use super::{Grader, Program, crash};
-use crate::assignment::{Case, DataFile, Input};
 use crate::compare::printable;
 use crate::error::{Error, Result};
-use crate::run::{Budget, Ending, Transcript};
+use crate::model::{Budget, Case, DataFile, Ending, Input, Transcript};
 
 const ARGUMENTS: [&str; 3] = [".input", ".expected", ".actual"];
 

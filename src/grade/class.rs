@@ -9,11 +9,11 @@ use super::{
     Baseline, Built, CaseResult, Grader, Program, RESULTS_FORMAT, Results, SubmissionResult, Trial, checks,
     score, twins,
 };
-use crate::assignment::{Case, Input};
 use crate::build::BuildFailure;
-use crate::compare::{self, Cause, Judgement, Location, Verdict, printable};
+use crate::compare::{self, printable};
 use crate::error::{Error, Result};
 use crate::intake::Submission;
+use crate::model::{Case, Cause, Input, Judgement, Location, Verdict};
 use crate::run::Turns;
 
 impl Grader<'_> {

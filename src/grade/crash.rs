@@ -8,10 +8,10 @@ use super::cache::key;
 use super::execute::Plan;
 use super::trial::{Trial, replay_of};
 use super::{Built, Grader, Program, budget};
-use crate::assignment::{Case, Language};
-use crate::compare::{Cause, Location, Verdict, printable};
+use crate::assignment::Language;
+use crate::compare::printable;
 use crate::error::Error;
-use crate::run::{Budget, Ending, Transcript};
+use crate::model::{Budget, Case, Cause, Ending, Location, Transcript, Verdict};
 
 pub struct Crash {
     /// As the runtime or sanitizer names it.

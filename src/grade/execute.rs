@@ -9,11 +9,11 @@ use serde::Serialize;
 
 use super::cache::key;
 use super::{Grader, Program};
-use crate::assignment::{Case, DataFile, Input};
 use crate::build::{Entry, require_tools, write_files};
 use crate::compare::printable;
 use crate::error::{Error, Result};
-use crate::run::{Budget, Command, Feed, Folder, Job, Pin, Script, Transcript, Typed};
+use crate::model::{Budget, Case, Command, DataFile, Input, Pin, Transcript, Typed};
+use crate::run::{Feed, Folder, Job, Script};
 
 /// All that a run depends on besides the program, and so its key in the cache.
 #[derive(Clone, Serialize)]

@@ -9,12 +9,13 @@ use std::path::{Path, PathBuf};
 use super::cache::{Cache, Key, key};
 use super::program::{Built, Program, Record};
 use super::recorded::Recording;
-use crate::assignment::{Assignment, Case, DataFile, Recipe, Reference};
+use crate::assignment::{Assignment, Recipe, Reference};
 use crate::build::{Artifact, Builder, Entry, Order, write_files};
 use crate::compare::printable;
 use crate::error::{Context, Error, Result};
 use crate::intake::{self, Submission};
-use crate::run::{Budget, Ending, Feed, Job, Runner, Transcript};
+use crate::model::{Budget, Case, DataFile, Ending, Transcript};
+use crate::run::{Feed, Job, Runner};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::cache::{Cache, Key, key};
-use crate::assignment::{DataFile, Language};
+use crate::assignment::Language;
 use crate::build::{Artifact, BuildFailure, Entry, Outcome, write_files};
 use crate::error::Result;
-use crate::run::{Ending, Folder, Runner, Transcript};
+use crate::model::{DataFile, Ending, Transcript};
+use crate::run::{Folder, Runner};
 
 /// Runs for cases that are no longer asked for are kept while there are no more than this.
 const MOST_UNUSED_RUNS: usize = 200;

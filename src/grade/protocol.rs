@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::execute::{Plan, own_failure};
 use super::{Grader, Program};
-use crate::assignment::Case;
 use crate::compare::printable;
 use crate::error::{Context, Error, Result};
-use crate::run::{Budget, Ending, Feed, Form, Terminal, Transcript, Turn, Typed, Typist};
+use crate::model::{Budget, Case, Ending, Form, Transcript, Turn, Typed};
+use crate::run::{Feed, Terminal, Typist};
 
 pub const FOLLOW_FILE: &str = ".gradeline-follow.json";
 const MOST_MOVES: usize = 100_000;

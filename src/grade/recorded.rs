@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::assignment::{Case, Chance, Input, Language};
+use crate::assignment::Language;
 use crate::build::{Artifact, Entry, read_files};
 use crate::error::{Context, Error, Result};
 use crate::files;
-use crate::run::{Ending, Form, Transcript, Turn, Typed};
+use crate::model::{Case, Chance, Ending, Form, Input, Transcript, Turn, Typed};
 
 const FORMAT: u32 = 1;
 

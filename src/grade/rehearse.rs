@@ -2,10 +2,10 @@
 
 use super::execute::Plan;
 use super::{Grader, budget};
-use crate::assignment::{Case, Chance};
 use crate::compare;
 use crate::error::Result;
-use crate::run::{Feed, Pin, Transcript, Typist};
+use crate::model::{Case, Chance, Pin, Transcript};
+use crate::run::{Feed, Typist};
 
 const FIRST_SEEDS: Chance = Chance::Seeds(200);
 /// One toss of a coin goes unnoticed once in 128 times.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::assignment::Language;
-use crate::compare::Judgement;
+use crate::model::Judgement;
 
 pub const RESULTS_FORMAT: u32 = 1;
 
@@ -122,7 +122,7 @@ pub enum CheckStatus {
 pub struct Finding {
     pub message: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub location: Option<crate::compare::Location>,
+    pub location: Option<crate::model::Location>,
 }
 
 fn is_zero(number: &u64) -> bool {

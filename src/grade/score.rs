@@ -2,7 +2,7 @@
 
 use super::{CheckStatus, GroupResult, SubmissionResult};
 use crate::assignment::{Assignment, LatePenalty};
-use crate::compare::Verdict;
+use crate::model::Verdict;
 
 /// Fills in every score of a result whose cases are the assignment's, in order. It can be called again.
 pub fn total(assignment: &Assignment, result: &mut SubmissionResult) {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::compare::{Evidence, Exchange};
+use crate::model::{Evidence, Exchange};
 
 /// Up to the turn that went wrong, everyone who fails a case was typed, and printed, the same.
 #[derive(Default)]

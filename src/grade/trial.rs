@@ -7,10 +7,9 @@ use super::cache::key;
 use super::execute::{Plan, own_failure};
 use super::protocol::{FOLLOW_FILE, follow_file};
 use super::{Baseline, Grader, Program, budget, crash};
-use crate::assignment::{Case, Chance, DataFile, Input};
-use crate::compare::{self, Judgement};
+use crate::compare;
 use crate::error::{Error, Result};
-use crate::run::{Ending, Pin, Transcript, Typed};
+use crate::model::{Case, Chance, DataFile, Ending, Input, Judgement, Pin, Transcript, Typed};
 
 pub struct Trial {
     pub judgement: Judgement,

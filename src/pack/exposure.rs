@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::assignment::{Assignment, Case, Input};
+use crate::assignment::Assignment;
+use crate::model::{Case, Input};
 
 /// `packed` are the cases that students get.
 pub fn of_files(packed: &[Case], original: &Assignment) -> Vec<String> {

@@ -2,11 +2,12 @@
 
 use rayon::prelude::*;
 
-use crate::assignment::{Case, Chance, DataFile, Language};
+use crate::assignment::Language;
 use crate::build::{Artifact, Entry};
 use crate::compare;
 use crate::error::{Error, Result};
 use crate::grade::Grader;
+use crate::model::{Case, Chance, DataFile};
 
 /// Keeps the compiled code and what students are given anyway, and tries that on `cases`.
 /// The grader is left with it as its reference.

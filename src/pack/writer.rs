@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 
 use super::bundle::Bundle;
 use crate::assignment::{
-    Amount, Assignment, Case, Check, DataFile, FILE_NAME, LatePenalty, Recipe, Reference, Rule, list, scalar,
+    Amount, Assignment, Check, FILE_NAME, LatePenalty, Recipe, Reference, Rule, list, scalar,
     stored_case_to_yaml,
 };
+use crate::model::{Case, DataFile};
 
 /// Holds all but the YAML.
 pub const PACKED: &str = "packed";

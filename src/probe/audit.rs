@@ -7,11 +7,12 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use crate::assignment::{Assignment, Case, Language};
+use crate::assignment::{Assignment, Language};
 use crate::compare::printable;
 use crate::error::{Context, Error, Result};
 use crate::grade::{Baseline, Built, Grader, Program};
 use crate::intake::Submission;
+use crate::model::Case;
 use crate::syntax::{self, Mutation, MutationKind};
 
 /// Which of the possible bugs to plant.

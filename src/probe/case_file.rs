@@ -5,9 +5,10 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
 use super::Finding;
-use crate::assignment::{Assignment, Case, plain_text, scalar, stored_case_to_yaml};
+use crate::assignment::{Assignment, plain_text, scalar, stored_case_to_yaml};
 use crate::error::{Context, Error, Result};
 use crate::files;
+use crate::model::Case;
 
 pub struct CaseFile {
     path: PathBuf,

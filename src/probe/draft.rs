@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::derive::{Derivation, Dropped, Role, Step};
 use super::odds::Odds;
 use super::recognise::recognises;
-use crate::assignment::{Case, DataFile, Generator, Input, Key, push_keys};
+use crate::assignment::{Generator, push_keys};
+use crate::model::{Case, DataFile, Input, Key};
 
 #[derive(Clone)]
 pub struct Draft<'a> {

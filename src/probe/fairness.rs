@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use crate::assignment::{Case, Chance, Input};
 use crate::compare::first_open;
 use crate::error::{Error, Result};
 use crate::grade::{Baseline, Grader, Program};
+use crate::model::{Case, Chance, Input};
 
 const OTHER_SEEDS: usize = 16;
 /// `seeds` must be this many times the ways that a case can go, for any generator to find its match.

@@ -12,11 +12,10 @@ use super::draft::{Draft, Origin, items};
 use super::fairness::is_fair;
 use super::inputs::{Inputs, complaint};
 use super::shrink::Shrinker;
-use crate::assignment::{Case, Chance, DataFile, Input};
-use crate::compare::{self, Judgement, Verdict};
+use crate::compare;
 use crate::error::{Error, Result};
 use crate::grade::{Baseline, Grader, Program, Trial, replay_of};
-use crate::run::{Transcript, Typed};
+use crate::model::{Case, Chance, DataFile, Input, Judgement, Transcript, Typed, Verdict};
 
 const LARGEST_BATCH: usize = 64;
 /// In runs. A run that ends at a limit counts as [`SLOW`].

@@ -7,10 +7,10 @@ use super::derive::Dropped;
 use super::draft::{Draft, Origin, items};
 use super::odds::{Odds, weighted};
 use super::vary::Habits;
-use crate::assignment::{Assignment, Case, ExitRule, Generator, Input, Matching};
+use crate::assignment::{Assignment, Generator};
 use crate::error::{Error, Result};
 use crate::grade::{Baseline, Grader};
-use crate::run::{Ending, Transcript};
+use crate::model::{Case, Ending, ExitRule, Input, Matching, Transcript};
 
 /// Longer cases are there to test speed, and are slow to vary.
 const MOST_LINES_TO_VARY: usize = 2000;

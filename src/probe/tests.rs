@@ -9,9 +9,8 @@ use super::odds::Odds;
 use super::shrink::Shrinker;
 use super::vary::Habits;
 use super::*;
-use crate::assignment::{Case, Generator, load};
-use crate::compare::Judgement;
-use crate::run::{Form, Transcript, Turn, Typed};
+use crate::assignment::{Generator, load};
+use crate::model::{Case, Form, Judgement, Transcript, Turn, Typed};
 
 fn generator(generate: &str) -> Generator {
     let folder = tempfile::tempdir().unwrap();

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use fastrand::Rng;
 
 use super::odds::Odds;
-use crate::run::{Form, Transcript, Typed};
+use crate::model::{Form, Transcript, Typed};
 
 /// A line of this many numbers and nothing else is a list, whose places share one range.
 const LIST: usize = 4;

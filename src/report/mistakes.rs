@@ -6,8 +6,8 @@ use std::fmt::{self, Display};
 use std::hash::Hash;
 
 use super::{feedback, words};
-use crate::compare::{Cause, Excerpt, Verdict};
 use crate::grade::{CaseResult, Results};
+use crate::model::{Cause, Excerpt, Verdict};
 
 /// A case is in doubt if this share of the programs that ran fail it alike, and they are at least so many.
 const NEARLY_ALL: f64 = 0.8;

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::compare::{Judgement, Verdict};
 use crate::grade::{CaseResult, SubmissionResult};
+use crate::model::{Judgement, Verdict};
 
 pub fn for_student(submission: &SubmissionResult) -> Cow<'_, SubmissionResult> {
     let mut shown = Cow::Borrowed(submission);

@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use super::statistics::{Statistics, headcount};
 use super::words::{self, count, points};
 use super::{feedback, mistakes};
-use crate::compare::Verdict;
 use crate::grade::{CheckStatus, Results, SubmissionResult};
+use crate::model::Verdict;
 
 /// A class of up to this size is listed in full.
 const SMALL_CLASS: usize = 30;

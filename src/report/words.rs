@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::compare::{Location, printable};
+use crate::compare::printable;
 use crate::grade::SubmissionResult;
+use crate::model::Location;
 
 /// At most two decimals, and none that are zero.
 pub fn points(value: f64) -> String {

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 
 use super::processes::{self, Stat};
 use super::sys::{self, Usage};
-use super::{Budget, Limit};
+use crate::model::{Budget, Limit};
 
 /// Faster than a program fills memory, in bytes a second. A run is sampled before it can take half its limit.
 const FILL_RATE: f64 = 4e9;

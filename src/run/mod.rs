@@ -17,7 +17,6 @@ mod selftest;
 mod supervisor;
 mod support;
 mod sys;
-mod transcript;
 mod wait;
 
 pub use host::{Host, Turns};
@@ -28,4 +27,3 @@ pub use screen::*;
 pub use selftest::{misbehave_if_asked, try_protections};
 pub use support::SITECUSTOMIZE;
 pub use sys::{ignores_hangups, settle_writes};
-pub use transcript::*;

@@ -3,7 +3,7 @@
 use std::os::fd::AsFd;
 
 use super::console::{Console, drain};
-use super::{Limit, Turn, Typed};
+use crate::model::{Limit, Turn, Typed};
 
 /// Of a flood on stderr, the end is kept too: that is where a crash explains itself.
 const ERRORS_TAIL: usize = 16 << 10;

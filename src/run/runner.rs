@@ -19,8 +19,9 @@ use super::sandbox::{Broker, Paths, Policy, Role};
 use super::supervisor::Supervisor;
 use super::support::{self, Support};
 use super::sys::{self, Launch, Lifeline, Spawned};
-use super::{Command, Ending, Feed, Folder, Form, Host, Job, Pin, Scratch, Transcript, Turn, Turns};
+use super::{Feed, Folder, Host, Job, Scratch, Turns};
 use crate::error::{Context, Error, Result};
+use crate::model::{Command, Ending, Form, Pin, Transcript, Turn};
 
 /// What a shell reports for a program that it cannot find or execute.
 const NOT_FOUND: i32 = 127;

@@ -10,8 +10,9 @@ use std::time::Duration;
 
 use rustix::process::{self, Pid};
 
-use super::{Budget, Command, Ending, Feed, Job, Limit, Runner, Script, Transcript, Typed};
+use super::{Feed, Job, Runner, Script};
 use crate::error::{Context, Result};
+use crate::model::{Budget, Command, Ending, Limit, Transcript, Typed};
 
 const FLAG: &str = "--misbehave";
 /// The exit status of an attempt that was refused.

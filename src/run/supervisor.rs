@@ -19,8 +19,9 @@ use super::sandbox::Broker;
 use super::sandbox::calls::old;
 use super::sys::{self, Listener, Notification, Reply};
 use super::wait::{Call, Wait, WaitKind, classify};
-use super::{Ending, Turn, Turns, processes};
+use super::{Turns, processes};
 use crate::error::{Error, Result};
+use crate::model::{Ending, Turn};
 
 const SHORTEST_PAUSE: Duration = Duration::from_micros(250);
 const LONGEST_PAUSE: Duration = Duration::from_millis(16);

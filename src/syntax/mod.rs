@@ -11,7 +11,8 @@ pub use calls::Names;
 pub use mutations::{Mutation, MutationKind, mutations};
 pub use outline::Outline;
 
-use crate::assignment::{DataFile, Language};
+use crate::assignment::Language;
+use crate::model::DataFile;
 
 /// A program's language, and the files that its author wrote in it, each with the language to read it in.
 ///

@@ -12,7 +12,7 @@ pub use expression::{Expression, Value};
 pub use pattern::{Alternative, Pattern, Span};
 pub(super) use raw::{RawGenerators, generators};
 
-use super::Case;
+use crate::model::Case;
 
 #[derive(Clone, Debug, Default)]
 pub struct Generator {

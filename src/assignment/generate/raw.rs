@@ -16,8 +16,8 @@ use crate::assignment::raw_rules::{RawChance, RawCompare, RawLimits};
 use crate::assignment::settings::Settings;
 use crate::assignment::units::Points;
 use crate::assignment::yaml::{Place, unknown};
-use crate::assignment::{Case, Input};
 use crate::error::Result;
+use crate::model::{Case, Input};
 
 pub type RawGenerators = ListOrMap<Vec<RawGenerator>, Box<RawGenerator>>;
 

@@ -10,8 +10,8 @@ use super::{Draft, exact_after, limits, shell};
 use crate::assignment::file_names::inner_name;
 use crate::assignment::forms::Ordered;
 use crate::assignment::yaml::Place;
-use crate::assignment::{Case, ExitRule, Input, Matching};
 use crate::error::Result;
+use crate::model::{Case, ExitRule, Input, Matching};
 
 const TIMEOUT: Duration = Duration::from_secs(5);
 

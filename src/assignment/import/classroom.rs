@@ -7,9 +7,10 @@ use serde_json::{Map, Value};
 
 use super::{Draft, exact_after, limits, shell};
 use crate::assignment::forms::{Ordered, Text};
+use crate::assignment::units;
 use crate::assignment::yaml::Place;
-use crate::assignment::{Case, ExitRule, Input, Matching, units};
 use crate::error::{Error, Result};
+use crate::model::{Case, ExitRule, Input, Matching};
 
 const CRLF: (&str, &str) = (r"\r\n", "\n");
 const OUTER_BLANKS: (&str, &str) = (r"\A\s+|\s+\z", "");

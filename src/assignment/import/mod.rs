@@ -12,9 +12,9 @@ use std::time::Duration;
 
 use super::write::{case_to_yaml, list, scalar, settings_to_yaml};
 use super::yaml::Document;
-use super::{Case, Compare, Limits, Rewrite};
 use crate::error::{Error, Result};
 use crate::files;
+use crate::model::{Case, Compare, Limits, Rewrite};
 
 /// Where other graders keep their tests in a repository.
 const USUAL_PLACES: [&str; 4] =

@@ -3,8 +3,9 @@
 use serde_json::{Value, json};
 
 use super::convert;
-use crate::assignment::{Assignment, ExitRule, Input, load};
+use crate::assignment::{Assignment, load};
 use crate::error::Result;
+use crate::model::{ExitRule, Input};
 
 fn import(name: &str, text: &str) -> Result<(Assignment, String)> {
     let folder = tempfile::tempdir().unwrap();

@@ -4,7 +4,8 @@ use std::fs;
 
 use super::{Lab, repository};
 use crate::assignment::raw::RawAssignment;
-use crate::assignment::{Case, LatePenalty, Reference, case_to_yaml, load};
+use crate::assignment::{LatePenalty, Reference, case_to_yaml, load};
+use crate::model::Case;
 
 const FIXTURE: &str = "tests/fixtures/format1";
 

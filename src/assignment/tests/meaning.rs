@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Lab, one_case};
-use crate::assignment::{Case, Chance, ExitRule, Input, Key};
+use crate::model::{Case, Chance, ExitRule, Input, Key};
 
 fn lines(lines: &[&str]) -> Input {
     Input::Lines(lines.iter().map(|&line| line.to_owned()).collect())

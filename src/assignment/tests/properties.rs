@@ -9,8 +9,9 @@ use proptest::test_runner::RngSeed;
 use super::{Lab, one_case};
 use crate::assignment::file_names::inner_name;
 use crate::assignment::folder::plain_text;
-use crate::assignment::{Case, DataFile, Input, Key, OutputFile, case_to_yaml, units};
+use crate::assignment::{case_to_yaml, units};
 use crate::error::Error;
+use crate::model::{Case, DataFile, Input, Key, OutputFile};
 
 /// Text that is rich in what YAML treats specially.
 fn text() -> impl Strategy<Value = String> {

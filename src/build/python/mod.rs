@@ -5,8 +5,9 @@ use std::fs;
 use super::builder::{Halt, Site, strings};
 use super::entry::{Candidate, sources, stem};
 use super::{Entry, read_files, write_files};
-use crate::assignment::{DataFile, Language};
+use crate::assignment::Language;
 use crate::error::Context;
+use crate::model::DataFile;
 use crate::run;
 
 pub const START: &str = "start.pyc";

@@ -8,8 +8,9 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use regex::bytes::Regex;
 
-use crate::assignment::{DataFile, Language};
+use crate::assignment::Language;
 use crate::build::builder::{Site, strings};
+use crate::model::DataFile;
 use crate::run::Folder;
 
 /// Making one costs about two builds and tens of megabytes.

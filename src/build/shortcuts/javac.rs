@@ -3,10 +3,11 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::assignment::{DataFile, Language};
+use crate::assignment::Language;
 use crate::build::builder::Site;
 use crate::build::java::tool_options;
-use crate::run::{Command, Folder};
+use crate::model::{Command, DataFile};
+use crate::run::Folder;
 
 /// Making it costs about what it saves on this many.
 const BUILDS_BEFORE_MAKING: usize = 5;

@@ -5,7 +5,8 @@
 
 use std::sync::OnceLock;
 
-use crate::run::{Command, Folder, Runner};
+use crate::model::Command;
+use crate::run::{Folder, Runner};
 
 const SPECS: &str = "link.specs";
 

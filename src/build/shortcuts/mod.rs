@@ -6,8 +6,9 @@ mod link;
 
 use super::builder::{Halt, Site};
 use super::write_files;
-use crate::assignment::{DataFile, Language};
-use crate::run::{Command, Folder};
+use crate::assignment::Language;
+use crate::model::{Command, DataFile};
+use crate::run::Folder;
 
 #[derive(Default)]
 pub struct Shortcuts {

@@ -5,9 +5,10 @@ use std::io::{self, BufRead, IsTerminal, Write, stdin, stdout};
 
 use rustix::termios::{self, OptionalActions, Termios};
 
-use crate::assignment::{Input, Key, push_keys};
+use crate::assignment::push_keys;
 use crate::error::{Context, Error, Result};
-use crate::run::{Form, Terminal, Transcript, Turn, Typed, Typist};
+use crate::model::{Form, Input, Key, Transcript, Turn, Typed};
+use crate::run::{Terminal, Typist};
 
 const CTRL_C: char = '\x03';
 const CTRL_D: char = '\x04';

@@ -9,11 +9,11 @@ use std::process::ExitCode;
 
 use super::adopt;
 use super::session::{RunArgs, Session, bundled_game};
-use crate::assignment::{self, CASES_FOLDER, Case, Input, case_to_yaml};
+use crate::assignment::{self, CASES_FOLDER, case_to_yaml};
 use crate::compare::{self, printable};
 use crate::error::{Context, Error, Result};
 use crate::grade::{Grader, presses_keys};
-use crate::run::Ending;
+use crate::model::{Case, Ending, Input};
 use keyboard::Keyboard;
 
 #[derive(clap::Args)]

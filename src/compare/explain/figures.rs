@@ -6,10 +6,10 @@ use regex::Regex;
 
 use super::Finding;
 use super::words::{Rest, without_common_end};
-use crate::compare::Cause;
 use crate::compare::display::{clip, counted};
 use crate::compare::numbers::{decimal_places, same_but_for_format};
 use crate::compare::text::{Kind, tokens};
+use crate::model::Cause;
 
 pub fn padded_with_spaces(wanted: Rest, printed: Rest) -> Option<Finding> {
     let (expected, padding) = (wanted.of_kind(Kind::Number)?, printed.of_kind(Kind::Blank)?);

@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::Finding;
-use crate::assignment::Compare;
-use crate::compare::Cause;
 use crate::compare::display::clip;
 use crate::compare::matching::matches;
 use crate::compare::numbers::is_number;
 use crate::compare::text::{Line, trim_end};
+use crate::model::{Cause, Compare};
 
 const LEAST_SIDE: usize = 3;
 const LONGEST_ROW: usize = 1000;

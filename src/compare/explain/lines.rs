@@ -1,11 +1,11 @@
 //! Differences in which lines there are: missing, extra, out of order, or broken elsewhere.
 
 use super::{Finding, Scene, words};
-use crate::assignment::Compare;
 use crate::compare::display::{counted, quote};
 use crate::compare::presentation::skeleton;
+use crate::compare::prompts;
 use crate::compare::text::{Line, is_empty, trim_end};
-use crate::compare::{Cause, prompts};
+use crate::model::{Cause, Compare};
 
 /// How far ahead to look for the place where the two texts agree again.
 const LOOKAHEAD: usize = 40;

@@ -12,8 +12,7 @@ use super::mismatch::Mismatch;
 use super::presentation::same_substance;
 use super::text::{self, Line};
 use super::unordered::unpaired;
-use super::{Cause, Difference};
-use crate::assignment::{Compare, Matching};
+use crate::model::{Cause, Compare, Difference, Matching};
 
 pub use grid::cell_sentence;
 

@@ -5,14 +5,14 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::figures::{number, number_hint, padded_with_spaces};
 use super::{Finding, lines};
-use crate::assignment::Compare;
 use crate::compare::display::{clip, counted, is_invisible, quote};
 use crate::compare::numbers::{same_around_numbers, same_but_for_format, within};
 use crate::compare::presentation::skeleton;
+use crate::compare::prompts;
 use crate::compare::text::{
     Kind, Token, fold_case, is_blank, is_mere_punctuation, is_punctuation, stray_byte, tokens,
 };
-use crate::compare::{Cause, prompts};
+use crate::model::{Cause, Compare};
 
 /// From 0 to 1. It reads only the start of each line, which bounds its time without a clock.
 pub fn likeness(one: &str, other: &str) -> f32 {

@@ -1,7 +1,7 @@
 //! The sentence that each kind of mistake gets.
 
-use super::Cause::*;
 use super::*;
+use crate::model::Cause::*;
 
 #[track_caller]
 fn assert_told(judgements: impl IntoIterator<Item = (Judgement, Cause, &'static str)>) {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::*;
-use crate::run::Limit;
+use crate::model::Limit;
 
 const RIGHT: [&str; 3] = ["", "1\n", "2\n"];
 

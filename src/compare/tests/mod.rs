@@ -12,8 +12,10 @@ mod streams;
 use regex::RegexBuilder;
 
 use super::*;
-use crate::assignment::{Case, Compare, ExitRule, Ignore, Matching, Rewrite};
-use crate::run::{Ending, Form, Transcript, Turn, Typed};
+use crate::model::{
+    Case, Cause, Compare, Difference, Ending, Excerpt, Exchange, ExitRule, Form, Ignore, Judgement, Matching,
+    Rewrite, Transcript, Turn, Typed, Verdict,
+};
 
 /// A run at a terminal that printed these turns; line N was typed before turn N.
 fn typed<T: AsRef<[u8]>>(outputs: &[T]) -> Transcript {

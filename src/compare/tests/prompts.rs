@@ -1,7 +1,7 @@
 //! Prompts, and the turns in which output comes.
 
-use super::Verdict::{Pass, Wrong};
 use super::*;
+use crate::model::Verdict::{Pass, Wrong};
 
 #[test]
 fn ignoring_prompts_keeps_the_answers() {

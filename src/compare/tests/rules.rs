@@ -1,7 +1,7 @@
 //! What each rule lets through, and what it must not.
 
-use super::Verdict::{Pass, Presentation, Wrong};
 use super::*;
+use crate::model::Verdict::{Pass, Presentation, Wrong};
 
 #[test]
 fn by_default_only_line_endings_and_trailing_blanks_are_forgiven() {

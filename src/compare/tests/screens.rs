@@ -1,7 +1,7 @@
 //! Full-screen programs, and the terminal that renders them.
 
 use super::*;
-use crate::assignment::Key;
+use crate::model::Key;
 use crate::run::{Screen, Terminal};
 
 /// A program that drew these turns and then waited for another key.

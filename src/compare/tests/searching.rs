@@ -1,7 +1,7 @@
 //! Output that may come in any order, or anywhere.
 
-use super::Verdict::{Pass, Presentation, Wrong};
 use super::*;
+use crate::model::Verdict::{Pass, Presentation, Wrong};
 
 #[test]
 fn any_order_counts_repeats_and_pairs_lines_within_the_tolerance() {

@@ -1,8 +1,8 @@
 //! Standard error, the remarks on it, and output files.
 
-use super::Verdict::Wrong;
 use super::*;
-use crate::assignment::OutputFile;
+use crate::model::OutputFile;
+use crate::model::Verdict::Wrong;
 
 #[test]
 fn stderr_counts_only_if_asked_for_and_never_its_remarks() {

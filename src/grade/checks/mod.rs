@@ -12,7 +12,7 @@ use crate::assignment::{Assignment, Check, Language, Rule};
 use crate::compare::printable;
 use crate::error::Result;
 use crate::intake::Submission;
-use crate::run::Transcript;
+use crate::model::Transcript;
 use sources::Sources;
 
 /// A student needs no more than this to see the pattern.

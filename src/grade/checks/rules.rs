@@ -3,11 +3,11 @@
 use super::sources::Sources;
 use super::{Finding, Tool, finding, header};
 use crate::assignment::Rule;
-use crate::compare::{Location, printable};
+use crate::compare::printable;
 use crate::error::{Error, Result};
 use crate::files::base_name;
 use crate::intake::Submission;
-use crate::run::{Ending, Limit};
+use crate::model::{Ending, Limit, Location};
 use crate::syntax::Outline;
 
 pub const SOURCES: &str = "{sources}";

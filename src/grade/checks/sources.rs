@@ -2,10 +2,11 @@
 
 use std::cell::OnceCell;
 
-use crate::assignment::{DataFile, Language};
+use crate::assignment::Language;
 use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::intake::{Submission, SubmittedFile};
+use crate::model::DataFile;
 use crate::syntax::{self, Outline};
 
 const MOST_MEBIBYTES: u64 = 4;

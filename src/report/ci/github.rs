@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
 use super::{paragraph, safe};
-use crate::compare::Location;
 use crate::grade::{CheckStatus, SubmissionResult};
+use crate::model::Location;
 use crate::report::feedback::{self, Feedback, Standing};
 use crate::report::text::{self, Medium};
 use crate::report::{Invocation, summary, words};

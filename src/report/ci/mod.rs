@@ -7,8 +7,8 @@ pub mod junit;
 
 use super::feedback::{self, Feedback};
 use super::{Invocation, text, words};
-use crate::compare::Verdict;
 use crate::grade::{CaseResult, CheckResult, CheckStatus, SubmissionResult};
+use crate::model::Verdict;
 
 /// A case or a check, for services that know only a flat list of tests.
 struct Test {

@@ -1,7 +1,8 @@
 //! A run as it looked on a terminal, with what was typed in its place.
 
 use super::span::{Line, Tone, clip, fold, omission};
-use crate::compare::{Evidence, Exchange, printable};
+use crate::compare::printable;
+use crate::model::{Evidence, Exchange};
 use crate::report::words;
 
 /// Turns that would take more lines than this are reduced to what was typed in them.

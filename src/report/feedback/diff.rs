@@ -5,7 +5,7 @@ use std::ops::Range;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::span::{Line, Tone, omission};
-use crate::compare::{Difference, Excerpt};
+use crate::model::{Difference, Excerpt};
 use crate::report::words;
 
 /// Characters kept of a line of text, and of a row of a board. Two boards must fit side by side.

@@ -3,8 +3,8 @@
 use super::conversation::conversation;
 use super::diff::Diff;
 use super::span::{Line, Tone, clip, fold, omission};
-use crate::compare::{Difference, Excerpt, Verdict};
 use crate::grade::CaseResult;
+use crate::model::{Difference, Excerpt, Verdict};
 use crate::report::{Invocation, words};
 
 pub struct Failure {

@@ -12,8 +12,8 @@ pub use scores::{Section, Standing, check_row};
 pub use span::{Line, Tone};
 
 use super::words::{self, count, fraction, points};
-use crate::compare::{Cause, Verdict};
 use crate::grade::{CaseResult, CheckStatus, SubmissionResult};
+use crate::model::{Cause, Verdict};
 
 pub const GRADER_ERROR: &str = "No score: the grader failed, which is no fault of this submission";
 

@@ -1,7 +1,7 @@
 //! Where a submission's points came from, row by row.
 
-use crate::compare::{Judgement, Verdict};
 use crate::grade::{CaseResult, CheckResult, CheckStatus, GroupResult, SubmissionResult};
+use crate::model::{Judgement, Verdict};
 use crate::report::words::{self, fraction, points};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

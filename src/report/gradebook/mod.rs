@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::words::rounded;
-use crate::compare::Verdict;
 use crate::error::{Error, Result};
 use crate::grade::{CheckStatus, Results, SubmissionResult};
 use crate::intake::people::{Claim, Evidence, Owner, People, label};
+use crate::model::Verdict;
 use crate::table::{self, Row, Table, key};
 use lms::Column;
 pub use lms::Lms;

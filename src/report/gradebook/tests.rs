@@ -1,6 +1,6 @@
 use super::*;
-use crate::compare::{Cause, Judgement};
 use crate::grade::CaseResult;
+use crate::model::{Cause, Judgement};
 
 /// Out of 20.
 fn scored(id: &str, name: Option<&str>, score: f64) -> SubmissionResult {

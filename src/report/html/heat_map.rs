@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::compare::Verdict;
 use crate::grade::{CaseResult, Results, SubmissionResult};
+use crate::model::Verdict;
 use crate::report::mistakes::Suspect;
 use crate::report::words;
 

@@ -59,7 +59,7 @@ fn junit_keeps_names_apart_that_gitlab_would_fold_together() {
 fn github_gets_no_more_annotations_than_it_shows() {
     let crash = |line| {
         let mut case = failed(&format!("a: {line}, 100%"), Cause::Crash, Evidence::default());
-        case.judgement.location = Some(crate::compare::Location { file: "main.c".into(), line });
+        case.judgement.location = Some(crate::model::Location { file: "main.c".into(), line });
         case
     };
     let log = printed(Format::Github, student("s", (1..=15).map(crash).collect()));

@@ -5,8 +5,8 @@ mod class;
 mod text;
 
 use super::{Format, Invocation};
-use crate::compare::{Cause, Difference, Evidence, Excerpt, Judgement, Verdict};
 use crate::grade::{CaseResult, Results, SubmissionResult};
+use crate::model::{Cause, Difference, Evidence, Excerpt, Judgement, Verdict};
 
 fn seeded() -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(5);

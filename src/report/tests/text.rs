@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::compare::Exchange;
+use crate::model::Exchange;
 use crate::report::{text, words};
 
 fn shown(evidence: Evidence) -> String {

@@ -6,7 +6,8 @@ use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
-use super::job::{Feed, Job, Pin};
+use super::job::{Feed, Job};
+use crate::model::Pin;
 
 pub const SITECUSTOMIZE: &str = include_str!("sitecustomize.py");
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";

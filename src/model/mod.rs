@@ -1,0 +1,15 @@
+//! The plain data that the other modules hand to each other. Nothing here reads a file or starts a process.
+
+mod case;
+mod command;
+mod judgement;
+mod key;
+mod rules;
+mod transcript;
+
+pub use case::*;
+pub use command::*;
+pub use judgement::*;
+pub use key::*;
+pub use rules::*;
+pub use transcript::*;
