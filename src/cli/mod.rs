@@ -9,6 +9,7 @@ mod doctor;
 mod export;
 mod grade;
 mod hunt;
+mod log;
 mod marks;
 mod marks_origin;
 mod merge;
@@ -30,6 +31,9 @@ use crate::error::{Error, Result};
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Log each build, run, wait, turn and refused call to standard error; this shows hidden cases too
+    #[arg(short, long, global = true, display_order = 100)]
+    verbose: bool,
 }
 
 #[derive(Subcommand)]
@@ -63,7 +67,11 @@ pub fn main() -> ExitCode {
     if let Some(status) = crate::reference::run_if_asked().or_else(crate::run::misbehave_if_asked) {
         return status;
     }
-    dispatch(Cli::parse().command).unwrap_or_else(|error| {
+    let Cli { command, verbose } = Cli::parse();
+    if verbose {
+        log::start();
+    }
+    dispatch(command).unwrap_or_else(|error| {
         anstream::eprintln!("error: {error}");
         ExitCode::from(match error {
             Error::Input(_) => 2,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
+use tracing::debug_span;
 
 use super::Grader;
 use super::execute::Plan;
@@ -57,6 +58,7 @@ impl Grader<'_> {
 
     /// Runs the reference alone. Its failure is an [`Error::Input`].
     pub fn baseline(&self, case: &Case) -> Result<Baseline> {
+        let _span = debug_span!(parent: None, "reference", case = case.name).entered();
         let typed = !matches!(case.input, Input::Stdin(_));
         let fixed_lines = matches!(case.input, Input::Lines(_)) && case.chance != Chance::Follow;
         if typed && !fixed_lines && self.runner.host.turns == Turns::Plain {

@@ -3,6 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rayon::prelude::*;
+use tracing::{debug, debug_span};
 
 use super::sharing::SharedEvidence;
 use super::{
@@ -75,6 +76,9 @@ impl Grader<'_> {
 
     /// The part of a result that depends on the files alone.
     fn run_all(&self, submission: &Submission, baselines: &[Baseline]) -> SubmissionResult {
+        // Threads take over each other's work, so each span names its parent and does not inherit one.
+        let span = debug_span!(parent: None, "submission", id = submission.id).entered();
+        let parent = span.id();
         let cases = &self.assignment.cases;
         let mut result = SubmissionResult::default();
         let everywhere = |judgement: Judgement| vec![judgement; cases.len()];
@@ -92,8 +96,13 @@ impl Grader<'_> {
                     result.language = program.language();
                     result.notes = program.artifact.notes.iter().map(|note| text(note)).collect();
                     let runs = cases.par_iter().zip(baselines).with_max_len(1);
-                    let judgements =
-                        runs.map(|(case, baseline)| self.judgement(&program, case, baseline)).collect();
+                    let judge = |(case, baseline): (&Case, _)| {
+                        let _case = debug_span!(parent: parent.clone(), "case", name = case.name).entered();
+                        let judgement = self.judgement(&program, case, baseline);
+                        debug!(verdict = judgement.verdict.name(), why = judgement.explanation, "judged");
+                        judgement
+                    };
+                    let judgements = runs.map(judge).collect();
                     self.save(&program);
                     judgements
                 }

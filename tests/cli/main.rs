@@ -34,3 +34,4 @@ mod snake;
 mod support;
 mod turns;
 mod twenty_four;
+mod verbose;
