@@ -1,11 +1,11 @@
 //! Reading and writing files the same way everywhere.
 
-use std::fs::{self, Permissions};
+use std::fs;
 use std::io::{BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use crate::error::{Context, Result};
+pub use crate::platform::draft_in;
 
 /// The last part of a name that has `/` between its folders.
 pub fn base_name(path: &str) -> &str {
@@ -21,11 +21,6 @@ pub fn decode(bytes: &[u8]) -> String {
 pub fn read_text(path: &Path) -> Result<String> {
     let bytes = fs::read(path).or_input(format_args!("cannot read {}", path.display()))?;
     Ok(decode(&bytes))
-}
-
-/// A file to fill and then rename, with the permissions of an ordinary one.
-pub fn draft_in(folder: &Path) -> std::io::Result<tempfile::NamedTempFile> {
-    tempfile::Builder::new().prefix(".draft-").permissions(Permissions::from_mode(0o666)).tempfile_in(folder)
 }
 
 /// Replaces `path` in one step, so that a kill or a full disk leaves the old file whole.

@@ -12,6 +12,7 @@ mod grade;
 mod intake;
 mod model;
 mod pack;
+mod platform;
 mod probe;
 #[path = "../reference/mod.rs"]
 mod reference;

@@ -1,6 +1,5 @@
 //! Content that is written out or named by a path, and the `files`, `provide` and `outputs` made of it.
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use super::file_names::{check_names, inner_name};
@@ -102,7 +101,7 @@ impl Folder {
                 self.add_path(Some(&name), &path.join(inner), verbatim, files)
             });
         }
-        let executable = real.metadata().is_ok_and(|metadata| metadata.permissions().mode() & 0o100 != 0);
+        let executable = real.metadata().is_ok_and(|metadata| crate::platform::is_executable(&metadata));
         let bytes = self.read_shared(path, verbatim)?;
         let own_name = || path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let name = name.map_or_else(own_name, str::to_owned);

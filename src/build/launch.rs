@@ -23,7 +23,6 @@ impl Builder<'_> {
                 // Usage messages print this, so the reference and the student must share it.
                 args: vec!["./program".into()],
                 readable: self.runtime_libraries(artifact.language),
-                native: true,
                 ..Command::default()
             },
             Entry::Script(name) => self.custom_command(&[format!("./{name}")])?,

@@ -101,7 +101,6 @@ impl Grader<'_> {
                 program: executable.clone(),
                 args: args.clone(),
                 readable: vec![executable.clone()],
-                native: true,
                 ..Command::default()
             },
             (_, entry) => {

@@ -3,9 +3,8 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::fmt::{Display, Write as _};
-use std::fs::{self, File, FileType, OpenOptions};
+use std::fs::{self, File, FileType};
 use std::io::{self, BufReader, ErrorKind, Read, Write};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -215,9 +214,7 @@ impl<'a> Store<'a> {
     /// Writes `content` to a new file, counting the bytes that really come out.
     pub fn keep(&self, content: &mut dyn Read, mode: u32, allowance: &Allowance) -> Result<PathBuf, Fault> {
         let path = self.next_path()?;
-        let mode = if mode & 0o100 == 0 { 0o644 } else { 0o755 };
-        let mut file =
-            OpenOptions::new().write(true).create_new(true).mode(mode).open(&path).or_internal(UNPACKING)?;
+        let mut file = crate::platform::create_new(&path, mode & 0o100 != 0).or_internal(UNPACKING)?;
         let mut buffer = [0; 32 * 1024];
         let mut copy = || loop {
             let length = content.read(&mut buffer).map_err(Fault::of_reading)?;

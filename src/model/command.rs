@@ -16,8 +16,6 @@ pub struct Command {
     pub path: Vec<PathBuf>,
     /// What it may read and execute, besides its folder and the system's files.
     pub readable: Vec<PathBuf>,
-    /// Compiled to machine code. Unlike a runtime, such a program seldom looks at its terminal.
-    pub native: bool,
 }
 
 /// Limits for all the processes of one run together.

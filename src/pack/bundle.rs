@@ -1,7 +1,6 @@
 //! The files of a pack.
 
 use std::collections::BTreeMap;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::sync::Arc;
 use std::{fs, io};
@@ -29,9 +28,9 @@ impl Bundle {
     }
 
     pub fn add_copy(&mut self, name: &str, path: &Path) -> Result<()> {
-        let read = || io::Result::Ok((fs::read(path)?, fs::metadata(path)?.permissions().mode()));
-        let (bytes, mode) = read().or_input(format_args!("cannot read {}", path.display()))?;
-        self.add(name, bytes, mode & 0o100 != 0);
+        let read = || io::Result::Ok((fs::read(path)?, fs::metadata(path)?));
+        let (bytes, file) = read().or_input(format_args!("cannot read {}", path.display()))?;
+        self.add(name, bytes, crate::platform::is_executable(&file));
         Ok(())
     }
 

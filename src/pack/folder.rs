@@ -1,9 +1,8 @@
 //! Writes a pack into a folder, such as a repository, without losing anyone's work.
 
 use std::collections::BTreeSet;
-use std::fs::{self, OpenOptions};
+use std::fs;
 use std::io::{self, Write};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use super::bundle::Bundle;
@@ -81,8 +80,7 @@ fn fill(pack: &Bundle, folder: &Path) -> io::Result<()> {
     for (name, file) in &pack.0 {
         let path = folder.join(name);
         make_parent(&path)?;
-        let mode = if file.executable { 0o777 } else { 0o666 };
-        OpenOptions::new().write(true).create_new(true).mode(mode).open(path)?.write_all(&file.bytes)?;
+        crate::platform::create_new(&path, file.executable)?.write_all(&file.bytes)?;
     }
     Ok(())
 }

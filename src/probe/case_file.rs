@@ -1,7 +1,6 @@
 //! A list of cases in YAML, to which findings are added.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
 use super::Finding;
@@ -81,7 +80,7 @@ fn to_yaml(case: &Case, assignment: &Assignment) -> Result<String> {
 fn original(bytes: &[u8], executable: bool, assignment: &Assignment) -> Option<String> {
     assignment.sources.iter().find_map(|path| {
         fs::metadata(path).ok().filter(|file| {
-            file.len() >= bytes.len() as u64 && (!executable || file.permissions().mode() & 0o100 != 0)
+            file.len() >= bytes.len() as u64 && (!executable || crate::platform::is_executable(file))
         })?;
         let held = fs::read(path).ok()?;
         let verbatim = held == bytes;

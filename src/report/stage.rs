@@ -6,9 +6,9 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{CWD, RenameFlags, renameat_with};
-use rustix::io::Errno;
 use walkdir::WalkDir;
+
+use crate::platform;
 
 /// In each folder that gradeline writes: the names of its own files there, one a line.
 const MANIFEST: &str = ".gradeline";
@@ -68,11 +68,7 @@ impl Stage {
 
     /// Puts the named entries in place, in order. If one fails, those before it are put back.
     pub fn commit(self, names: &[&str]) -> io::Result<()> {
-        match rustix::fs::syncfs(&self.lock) {
-            // Some containers refuse it. The renames still guard against all but a loss of power.
-            Ok(()) | Err(Errno::NOSYS | Errno::PERM | Errno::INVAL) => {}
-            Err(error) => return Err(error.into()),
-        }
+        platform::sync_disk(&self.lock)?;
         for (done, name) in names.iter().enumerate() {
             if let Err(error) = self.swap(name) {
                 names[..done].iter().for_each(|name| _ = self.swap(name));
@@ -87,11 +83,8 @@ impl Stage {
         match [&drafted, &placed].map(|path| path.symlink_metadata().is_ok()) {
             [_, false] => fs::rename(drafted, placed),
             [false, true] => fs::rename(placed, drafted),
-            [true, true] => match renameat_with(CWD, &drafted, CWD, &placed, RenameFlags::EXCHANGE) {
-                // NFS cannot exchange.
-                Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) => swap_in_steps(&drafted, &placed),
-                outcome => Ok(outcome?),
-            },
+            [true, true] if platform::exchange(&drafted, &placed)? => Ok(()),
+            [true, true] => swap_in_steps(&drafted, &placed),
         }
     }
 }

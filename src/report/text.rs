@@ -38,11 +38,7 @@ impl Medium {
     pub const FILE: Self = Self { colour: false, columns: None };
 
     pub fn stdout() -> Self {
-        let size = rustix::termios::tcgetwinsize(std::io::stdout()).ok();
-        Self {
-            colour: true,
-            columns: size.map(|size| usize::from(size.ws_col)).filter(|columns| *columns > 0),
-        }
+        Self { colour: true, columns: crate::platform::terminal_columns() }
     }
 }
 

@@ -1,29 +1,18 @@
-//! A command and its input in, a [`Transcript`] out. All that is particular to Linux is here.
+//! A [`Job`] in, a [`Transcript`](crate::model::Transcript) out.
+//!
+//! [`Runner`] is what the rest of gradeline uses. It hands each job to a [`Backend`](runner::Backend), which
+//! is all that differs from one operating system to another. `linux` is the only one so far.
 
-mod bypass;
-mod clock;
-mod console;
-mod host;
 mod job;
-mod keyboard;
-mod meter;
-mod processes;
-mod recorder;
+mod linux;
 mod runner;
-mod sandbox;
 mod scratch;
 mod screen;
-mod selftest;
-mod supervisor;
 mod support;
-mod sys;
-mod wait;
 
-pub use host::{Host, Turns};
 pub use job::*;
+pub use linux::{Host, Turns, ignores_hangups, misbehave_if_asked, settle_writes, try_protections};
 pub use runner::{Runner, Settings};
 pub use scratch::{Folder, Scratch};
 pub use screen::*;
-pub use selftest::{misbehave_if_asked, try_protections};
 pub use support::SITECUSTOMIZE;
-pub use sys::{ignores_hangups, settle_writes};

@@ -1,31 +1,12 @@
-//! Sets up a job's console and sandbox, starts it and hands it to a supervisor.
+//! The part of running a job that is the same on every system.
 
-use std::collections::BTreeMap;
-use std::ffi::CString;
-use std::io;
-use std::os::fd::AsFd;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 
-use rustix::process::{Resource, Rlimit};
-
-use super::clock::Clock;
-use super::console::Console;
-use super::keyboard::Keyboard;
-use super::meter::{Meter, disk_used};
-use super::recorder::Recorder;
-use super::sandbox::{Broker, Paths, Policy, Role};
-use super::supervisor::Supervisor;
-use super::support::{self, Support};
-use super::sys::{self, Launch, Lifeline, Spawned};
-use super::{Feed, Folder, Host, Job, Scratch, Turns};
-use crate::error::{Context, Error, Result};
-use crate::model::{Command, Ending, Form, Pin, Transcript, Turn};
-
-/// What a shell reports for a program that it cannot find or execute.
-const NOT_FOUND: i32 = 127;
-const NOT_EXECUTABLE: i32 = 126;
+use super::linux::Linux;
+use super::support::{self, Support, Variables};
+use super::{Folder, Host, Job, Scratch};
+use crate::error::{Context, Result};
+use crate::model::{Command, Form, Pin, Transcript, Turn};
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
@@ -36,42 +17,35 @@ pub struct Settings {
     pub secrets: Vec<PathBuf>,
 }
 
+/// Starts, contains and supervises programs on one operating system.
+pub trait Backend: Send + Sync {
+    fn host(&self) -> Host;
+
+    /// Runs the job to its end. No process of it is left afterwards. An error is ours or the host's:
+    /// whatever the program does is in the transcript.
+    fn run(&self, job: Job, environment: Variables, scratch: &Scratch) -> Result<Transcript>;
+
+    /// Of a toolchain's folders, the parts that a submission may read.
+    fn without_secrets(&self, roots: Vec<PathBuf>) -> Vec<PathBuf>;
+
+    /// The command for a person to run: on their terminal, with their rights and their environment.
+    fn unsupervised(&self, command: &Command, folder: &Path, pinned: bool) -> std::process::Command;
+}
+
 pub struct Runner {
     pub host: Host,
     pub sandboxed: bool,
-    pub scratch: Scratch,
+    backend: Box<dyn Backend>,
     support: Support,
-    paths: Option<Paths>,
-    filters: [Vec<libc::sock_filter>; Role::ALL.len()],
+    pub scratch: Scratch,
 }
 
 impl Runner {
     pub fn new(scratch: Scratch, settings: &Settings) -> Result<Self> {
-        // Orphans then come to us, so that we can wait until the last process of a run has gone.
-        rustix::process::set_child_subreaper(Some(rustix::process::getpid()))
-            .or_internal("cannot adopt orphans")?;
-        let most_files = rustix::process::getrlimit(Resource::Nofile).maximum;
-        let _ =
-            rustix::process::setrlimit(Resource::Nofile, Rlimit { current: most_files, maximum: most_files });
-        let mut host = Host::probe();
-        if settings.plain {
-            host.turns = Turns::Plain;
-        }
-        let policy = Policy {
-            confined: settings.sandbox && host.seccomp,
-            listener: host.listener,
-            landlock: host.landlock,
-        };
-        let secrets = [&settings.secrets[..], &installed_copies(), &[scratch.path().to_owned()]].concat();
-        Ok(Self {
-            host,
-            sandboxed: settings.sandbox,
-            support: Support::write(scratch.folder()?.keep())
-                .or_internal("cannot write to the temporary folder")?,
-            scratch,
-            paths: (settings.sandbox && host.landlock > 0).then(|| Paths::new(host.landlock, &secrets)),
-            filters: Role::ALL.map(|role| policy.compile(role)),
-        })
+        let support =
+            Support::write(scratch.folder()?.keep()).or_internal("cannot write to the temporary folder")?;
+        let backend = Box::new(Linux::new(settings, &scratch, &support.folder)?);
+        Ok(Self { host: backend.host(), sandboxed: settings.sandbox, backend, support, scratch })
     }
 
     /// Takes back the folder of a run that has ended. Without the sandbox, some of it may live on there.
@@ -83,132 +57,31 @@ impl Runner {
 
     /// Of a toolchain's folders, the parts that a submission may read.
     pub fn without_secrets(&self, roots: Vec<PathBuf>) -> Vec<PathBuf> {
-        self.paths.as_ref().map_or_else(Vec::new, |paths| paths.without_secrets(roots))
+        self.backend.without_secrets(roots)
     }
 
     /// An error is ours. Whatever the program does is in the transcript.
     pub fn run(&self, job: Job) -> Result<Transcript> {
-        let exact = self.host.turns != Turns::Plain;
-        let (role, form, console) = match job.feed {
-            Feed::Nothing => (Role::Tool, Form::Whole, Console::redirected(&[])),
-            Feed::Socket(ref socket) => (Role::Program, Form::Whole, Console::connected(socket)),
-            Feed::Stdin(input) => (Role::Program, Form::Whole, Console::redirected(input)),
-            Feed::Typed { keys: false, .. } if self.host.turns == Turns::Held && job.command.native => {
-                (Role::BypassedLines, Form::Lines, Console::terminal(false).and_then(Console::with_bypass))
-            }
-            Feed::Typed { keys: false, .. } if exact => {
-                (Role::TypedLines, Form::Lines, Console::terminal(false))
-            }
-            Feed::Typed { keys: false, .. } => (Role::Program, Form::Whole, Console::terminal(false)),
-            Feed::Typed { keys: true, .. } if exact => (Role::TypedKeys, Form::Keys, Console::terminal(true)),
-            Feed::Typed { keys: true, .. } => {
-                return Err(Error::internal("the plain runner cannot press keys"));
-            }
-        };
-        let console = console.or_internal("cannot open a terminal or pipe")?;
-        let disk_at_start = disk_used(job.folder);
-        let program = job.command.program.display();
-        let (leader, listener) =
-            match self.start(&job, role, &console).or_internal("cannot start a program")? {
-                Spawned::Running(leader, listener) => (leader, listener),
-                Spawned::NotExecutable(error)
-                    if job.command.program.is_absolute() && !blames_the_file(&error) =>
-                {
-                    return Err(Error::internal(format_args!("cannot run {program}: {error}")));
-                }
-                Spawned::NotExecutable(error) => return Ok(unstarted(&job, &error)),
-            };
-        let lifeline = Lifeline::tie(leader);
-        let group = leader.as_raw_nonzero().get();
-        let supervisor = Supervisor {
-            leader,
-            listener: listener.as_ref(),
-            broker: self.sandboxed.then_some(Broker { folder: job.folder, group }),
-            console: &console,
-            keyboard: match job.feed {
-                Feed::Typed { keys, typist } => Some(Keyboard::new(typist, keys)),
-                _ => None,
-            },
-            turns: self.host.turns,
-            recorder: Recorder::new(job.budget.output),
-            meter: Meter::new(job.budget, job.folder, disk_at_start, group, listener.is_some()),
-            clock: Clock::default(),
-            has_timer: false,
-        };
-        let (turns, ending, cpu) = supervisor.run()?;
-        lifeline.or_internal("cannot tie a program's life to gradeline's")?;
-        self.scratch.check_space()?;
-        let mut turns = if form == Form::Whole { vec![joined(turns)] } else { turns };
-        // The folder differs in every run, and means nothing to the reader of a trace or a compiler's message.
         let folder = format!("{}/", job.folder.display());
-        turns.iter_mut().for_each(|turn| remove_all(&mut turn.errors, folder.as_bytes()));
-        Ok(Transcript { form, turns, ending, files: BTreeMap::new(), cpu })
+        let environment = self.support.environment(&job);
+        let mut transcript = self.backend.run(job, environment, &self.scratch)?;
+        self.scratch.check_space()?;
+        if transcript.form == Form::Whole {
+            transcript.turns = vec![joined(transcript.turns)];
+        }
+        // The folder differs in every run, and means nothing to the reader of a trace or a compiler's message.
+        transcript.turns.iter_mut().for_each(|turn| remove_all(&mut turn.errors, folder.as_bytes()));
+        Ok(transcript)
     }
 
     /// The command for a person to run: on their terminal, with their rights and their environment.
     pub fn unsupervised(&self, command: &Command, folder: &Path, pin: Option<Pin>) -> std::process::Command {
-        let mut process = std::process::Command::new(folder.join(&command.program));
-        process.arg0(&command.args[0]).args(&command.args[1..]).current_dir(folder);
+        let mut process = self.backend.unsupervised(command, folder, pin.is_some());
         if let Some(pin) = pin {
             process.envs(self.support.preloaded()).envs(support::pinned(pin, "lines"));
         }
         process
     }
-
-    fn start(&self, job: &Job, role: Role, console: &Console) -> io::Result<Spawned> {
-        let texts =
-            |texts: &[String]| texts.iter().map(|text| CString::new(&**text)).collect::<Result<Vec<_>, _>>();
-        let readable = job.command.readable.iter().chain([&self.support.folder]);
-        let ruleset =
-            self.paths.as_ref().map(|paths| paths.ruleset(job.folder, readable, console.their_terminal()));
-        let ruleset = ruleset.transpose()?;
-        sys::spawn(&Launch {
-            program: &CString::new(job.command.program.as_os_str().as_bytes())?,
-            args: &texts(&job.command.args)?,
-            environment: &texts(&self.support.environment(job))?,
-            folder: &CString::new(job.folder.as_os_str().as_bytes())?,
-            stdio: console.stdio(),
-            terminal: console.their_terminal().is_some(),
-            limits: &[
-                // To the kernel, 1 also means not to pipe the core to a crash reporter.
-                (Resource::Core, 1),
-                (Resource::Stack, 8 << 20),
-                (Resource::Nofile, 1024),
-                // Backstops, should the supervisor be kept from running.
-                (Resource::Fsize, job.budget.disk.saturating_add(1)),
-                (Resource::Cpu, job.budget.cpu.as_secs().saturating_add(2)),
-            ],
-            drop_capabilities: self.sandboxed,
-            ruleset: ruleset.as_ref().map(AsFd::as_fd),
-            filter: &self.filters[role as usize],
-            listen: self.host.listener,
-        })
-    }
-}
-
-/// A submission could otherwise get the answers from `gradeline play`.
-fn installed_copies() -> Vec<PathBuf> {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let folders = std::env::split_paths(&path).chain(["/usr/local/bin", "/usr/bin"].map(PathBuf::from));
-    folders
-        .map(|folder| folder.join("gradeline"))
-        .chain(std::env::current_exe())
-        .filter(|copy| copy.exists())
-        .collect()
-}
-
-/// The file is for another machine, or is no program at all.
-fn blames_the_file(error: &io::Error) -> bool {
-    error.raw_os_error() == Some(libc::ENOEXEC)
-}
-
-fn unstarted(job: &Job, error: &io::Error) -> Transcript {
-    let name = job.command.args.first().map_or("the program", String::as_str);
-    let mut transcript = Transcript::of_text(Vec::new());
-    transcript.turns[0].errors = format!("cannot run {name}: {error}\n").into_bytes();
-    transcript.ending =
-        Ending::Exited(if error.kind() == io::ErrorKind::NotFound { NOT_FOUND } else { NOT_EXECUTABLE });
-    transcript
 }
 
 fn joined(turns: Vec<Turn>) -> Turn {

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io;
-use std::os::unix::fs::PermissionsExt;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::job::{Feed, Job};
@@ -12,13 +11,14 @@ use crate::model::Pin;
 pub const SITECUSTOMIZE: &str = include_str!("sitecustomize.py");
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
+pub type Variables = BTreeMap<String, String>;
+
 pub struct Support {
     pub folder: PathBuf,
 }
 
 impl Support {
     pub fn write(folder: PathBuf) -> io::Result<Self> {
-        fs::write(folder.join("shim.so"), include_bytes!(concat!(env!("OUT_DIR"), "/shim.so")))?;
         fs::write(folder.join("sitecustomize.py"), SITECUSTOMIZE)?;
         // Students call these to tidy a console window, which is no part of a transcript.
         for (name, script) in [
@@ -30,14 +30,13 @@ impl Support {
         ] {
             let path = folder.join(name);
             fs::create_dir_all(path.parent().unwrap_or(&folder))?;
-            fs::write(&path, format!("#!/bin/sh\n{script}"))?;
-            fs::set_permissions(&path, fs::Permissions::from_mode(0o755))?;
+            write!(crate::platform::create_new(&path, true)?, "#!/bin/sh\n{script}")?;
         }
         Ok(Self { folder })
     }
 
-    /// `NAME=value` for each variable. Nothing comes from gradeline's own environment.
-    pub fn environment(&self, job: &Job) -> Vec<String> {
+    /// Nothing comes from gradeline's own environment.
+    pub fn environment(&self, job: &Job) -> Variables {
         let keys = matches!(job.feed, Feed::Typed { keys: true, .. });
         let form = if keys { "keys" } else { "lines" };
         let folder = job.folder.display().to_string();
@@ -58,15 +57,11 @@ impl Support {
         }
         variables.extend(job.pin.into_iter().flat_map(|pin| pinned(pin, form)));
         variables.extend(job.command.environment.iter().map(|(name, value)| (name.as_str(), value.clone())));
-        variables.into_iter().map(|(name, value)| format!("{name}={value}")).collect()
+        variables.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
     }
 
-    pub fn preloaded(&self) -> [(&'static str, String); 3] {
-        [
-            ("LD_PRELOAD", format!("{}/shim.so", self.folder.display())),
-            ("PYTHONPATH", self.folder.display().to_string()),
-            ("ASAN_OPTIONS", "verify_asan_link_order=0".into()),
-        ]
+    pub fn preloaded(&self) -> [(&'static str, String); 1] {
+        [("PYTHONPATH", self.folder.display().to_string())]
     }
 }
 

@@ -7,5 +7,5 @@ mod filter;
 mod paths;
 
 pub use broker::Broker;
-pub use filter::{Policy, Role, could_notice_bypass};
+pub use filter::{Policy, Role};
 pub use paths::Paths;

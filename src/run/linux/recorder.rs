@@ -42,7 +42,7 @@ impl Recorder {
 
         let before = self.turn.output.len();
         let most = before.saturating_add((self.limit - self.printed) as usize);
-        console.outputs().into_iter().flatten().for_each(|source| drain(source, &mut self.turn.output, most));
+        drain(console.output.as_fd(), &mut self.turn.output, most);
         let over = self.turn.output.len() > most;
         self.turn.output.truncate(most);
         self.printed += (self.turn.output.len() - before) as u64;

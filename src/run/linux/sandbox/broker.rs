@@ -14,7 +14,7 @@ use rustix::fs::{AtFlags, CWD, Mode, OFlags, ResolveFlags, Timespec, Timestamps}
 
 use super::calls::{SIGNALS, old};
 
-use crate::run::sys::{Notification, Reply, group_of, read_path, read_words};
+use crate::run::linux::sys::{Notification, Reply, group_of, read_path, read_words};
 
 /// What runtimes and sanitizers read about their own process.
 const PROCESS_FILES: &[&str] =

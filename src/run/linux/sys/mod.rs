@@ -14,7 +14,7 @@ mod spawn;
 pub use landlock::{Access, Ruleset, landlock_version};
 pub use lifeline::Lifeline;
 pub use listener::{Listener, Notification, Reply};
-pub use memory::{read_memory, read_path, read_words, write_memory, write_stat};
+pub use memory::{read_memory, read_path, read_words, write_memory};
 pub use process::{Usage, group_of, ignores_hangups, own_peak_memory, reap_one, shares_file};
 pub use spawn::{Launch, Spawned, settle_writes, spawn};
 

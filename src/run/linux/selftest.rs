@@ -10,9 +10,9 @@ use std::time::Duration;
 
 use rustix::process::{self, Pid};
 
-use super::{Feed, Job, Runner, Script};
 use crate::error::{Context, Result};
 use crate::model::{Budget, Command, Ending, Limit, Transcript, Typed};
+use crate::run::{Feed, Job, Runner, Script};
 
 const FLAG: &str = "--misbehave";
 /// The exit status of an attempt that was refused.

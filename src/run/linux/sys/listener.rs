@@ -79,14 +79,6 @@ impl Listener {
         unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw const response) == 0 }
     }
 
-    /// Acts as `dup2` would in the caller, whose call stays held. False if a signal took the call back.
-    pub fn replace_descriptor(&self, call: &Notification, target: i32, file: BorrowedFd) -> io::Result<bool> {
-        match self.install(call, file, Some(target), false) {
-            Err(error) if matches!(error.raw_os_error(), Some(libc::ENOENT | libc::ESRCH)) => Ok(false),
-            outcome => outcome.map(|_| true),
-        }
-    }
-
     fn install(
         &self,
         call: &Notification,

@@ -1,5 +1,5 @@
 use super::*;
-use crate::run::sandbox::{Policy, Role};
+use crate::run::linux::sandbox::{Policy, Role};
 
 /// What the kernel would answer, by the rules of classic BPF.
 fn interpret(program: &[sock_filter], architecture: u32, number: u32, args: [u32; 6]) -> u32 {

@@ -1,14 +1,12 @@
 //! Which system calls a run may make, and which it must ask us about.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
 use libc::{EACCES, ENOSYS, ENOTTY, EOPNOTSUPP, EPERM};
 
 use super::bpf::Rule::{self, Allow, Errno, Notify};
 use super::calls::{self, old};
-use crate::run::clock;
-use crate::run::sys::Notification;
+use crate::run::linux::clock;
 
 const TERMINAL_REQUESTS: u32 = 0x5400;
 const F_SETOWN_EX: u32 = 15;
@@ -19,14 +17,11 @@ pub enum Role {
     /// Its reads need no watching.
     Program,
     TypedLines,
-    /// As `TypedLines`, with a pipe standing in for the terminal's output.
-    BypassedLines,
     TypedKeys,
 }
 
 impl Role {
-    pub const ALL: [Self; 5] =
-        [Self::Tool, Self::Program, Self::TypedLines, Self::BypassedLines, Self::TypedKeys];
+    pub const ALL: [Self; 4] = [Self::Tool, Self::Program, Self::TypedLines, Self::TypedKeys];
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -47,16 +42,10 @@ impl Policy {
     pub(super) fn rules(self, role: Role) -> (BTreeMap<i64, Rule>, Rule) {
         let (mut table, default) =
             if self.confined { (self.confinement(role), Errno(ENOSYS)) } else { (Table::default(), Allow) };
-        let mut add = |more: &Table| {
-            for (&call, rule) in &more.0 {
-                table.0.insert(call, table.0.get(&call).unwrap_or(&default).and(rule));
-            }
-        };
         if self.listener {
-            add(&supervision(role));
-        }
-        if self.listener && role == Role::BypassedLines {
-            add(&LOOKS_AT_OUTPUT);
+            for (call, rule) in supervision(role).0 {
+                table.0.insert(call, table.0.get(&call).unwrap_or(&default).and(&rule));
+            }
         }
         (table.0, default)
     }
@@ -147,28 +136,6 @@ fn supervision(role: Role) -> Table {
     let reads = if role == Role::TypedKeys { Notify } else { Rule::when(0, &[0], Notify, Allow) };
     table.set(&[libc::SYS_read, libc::SYS_readv], reads);
     table
-}
-
-/// The calls that could tell a pipe on descriptor 1 from the terminal on descriptor 0, or reach either anew.
-static LOOKS_AT_OUTPUT: LazyLock<Table> = LazyLock::new(|| {
-    use libc::*;
-    let mut table = Table::default();
-    let on = |descriptors: &[u32]| Rule::when(0, descriptors, Notify, Allow);
-    table.set(&[SYS_clone, old::FORK, old::VFORK, old::CREAT, SYS_splice, SYS_tee], Notify);
-    table.set(&[SYS_dup, old::DUP2, SYS_dup3, SYS_fcntl], on(&[0, 1]));
-    table.set(&[SYS_fstat, SYS_newfstatat, SYS_statx, SYS_fstatfs, SYS_read, SYS_readv], on(&[1]));
-    table.set(&[SYS_write, SYS_writev], on(&[0]));
-    // The terminal may have been opened again, for reading, and its modes set through that.
-    let setting_modes = [TCSETS, TCSETSW, TCSETSF, TCSETS2, TCSETSW2, TCSETSF2].map(|request| request as u32);
-    table.set(&[SYS_ioctl], Rule::when(1, &setting_modes, Notify, on(&[0, 1])));
-    for (call, flags) in [(old::OPEN, 1), (SYS_openat, 2)] {
-        table.set(&[call], Rule::when_masked(flags, O_ACCMODE as u32, &[O_RDONLY as u32], Allow, Notify));
-    }
-    table
-});
-
-pub fn could_notice_bypass(call: &Notification) -> bool {
-    LOOKS_AT_OUTPUT.0.get(&call.number).is_some_and(|rule| *rule.outcome(call.args) == Notify)
 }
 
 fn notify_if_set(arg: u32) -> Rule {

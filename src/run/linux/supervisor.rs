@@ -73,11 +73,10 @@ impl Supervisor<'_, '_> {
         while self.meter.status.is_none() {
             // A terminal's output is left to gather at first: waking for each line costs more than the turn.
             let [calls, exit] = [self.listener.map(AsFd::as_fd), exit.as_ref().map(AsFd::as_fd)];
-            let [bypass, output] = self.console.outputs();
-            let [bypass, output, errors] =
-                [bypass, output, Some(self.console.errors.as_fd())].map(|fd| fd.filter(|_| watch_output));
+            let [output, errors] =
+                [&self.console.output, &self.console.errors].map(|fd| watch_output.then(|| fd.as_fd()));
             let [called, exited, written @ ..] =
-                ready([calls, exit, bypass, output, errors], pause.min(self.meter.until_due()));
+                ready([calls, exit, output, errors], pause.min(self.meter.until_due()));
             if exited {
                 break;
             }
@@ -102,8 +101,7 @@ impl Supervisor<'_, '_> {
             }
             if self.meter.until_due().is_zero() {
                 self.recorder.collect(self.console)?;
-                let [bypass, output] = self.console.outputs();
-                let ours = [calls, bypass, output];
+                let ours = [calls, Some(self.console.output.as_fd())];
                 self.meter.sample(|| ready(ours, Duration::ZERO).contains(&true))?;
             }
         }
@@ -113,12 +111,6 @@ impl Supervisor<'_, '_> {
     /// True if the call was a wait for input, and was given some.
     fn answer(&mut self, call: &Notification) -> Result<bool, Stop> {
         let Some(listener) = self.listener else { return Ok(false) };
-        if let Some((bypass, terminal)) = self.console.bypass.as_ref().zip(self.console.their_terminal())
-            && let Some(reply) = bypass.conceal(listener, call, terminal)?
-        {
-            listener.reply(call, reply);
-            return Ok(false);
-        }
         let [first, second, ..] = call.args;
         let reply = match call.number {
             libc::SYS_clone | old::FORK | old::VFORK => {

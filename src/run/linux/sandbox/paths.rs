@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::{FileType, Mode, OFlags};
 
-use crate::run::sys::{Access, Ruleset};
+use crate::run::linux::sys::{Access, Ruleset};
 
 #[rustfmt::skip]
 const SYSTEM: &[&str] = &[

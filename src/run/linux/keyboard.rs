@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use rustix::termios::LocalModes;
 
-use super::Typist;
 use super::console::Console;
 use super::recorder::Recorder;
 use super::wait::{Wait, WaitKind};
 use crate::error::Error;
 use crate::model::{Ending, Key, Limit, Typed};
+use crate::run::Typist;
 
 const MOST_READS_AFTER_END: u32 = 10_000;
 /// curses looks for a key a few times while it draws. A program that looks this often is waiting for one.

@@ -13,8 +13,8 @@ use rustix::termios::{
     tcgetattr, tcsetattr,
 };
 
-use super::bypass::Bypass;
-use super::{SCREEN_COLUMNS, SCREEN_ROWS, sys};
+use super::sys;
+use crate::run::{SCREEN_COLUMNS, SCREEN_ROWS};
 
 /// In line mode the kernel drops what does not fit in 4,095 bytes.
 const LONGEST_PIECE: usize = 4000;
@@ -29,7 +29,6 @@ pub struct Console {
     pub errors: OwnedFd,
     /// The terminal's device number.
     device: Option<u64>,
-    pub bypass: Option<Bypass>,
 }
 
 impl Console {
@@ -41,7 +40,7 @@ impl Console {
         file.rewind()?;
         rustix::fs::fcntl_add_seals(&file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK)?;
         let ((output, stdout), (errors, stderr)) = (pipe()?, pipe()?);
-        Ok(Self { theirs: [file.into(), stdout, stderr], output, errors, device: None, bypass: None })
+        Ok(Self { theirs: [file.into(), stdout, stderr], output, errors, device: None })
     }
 
     /// Input and output that we pass on and never see.
@@ -53,7 +52,6 @@ impl Console {
             output: silence,
             errors,
             device: None,
-            bypass: None,
         })
     }
 
@@ -80,22 +78,11 @@ impl Console {
         rustix::termios::tcsetwinsize(&terminal, size)?;
         let device = Some(rustix::fs::fstat(&terminal)?.st_rdev);
         let (errors, stderr) = pipe()?;
-        Ok(Self { theirs: [terminal.try_clone()?, terminal, stderr], output, errors, device, bypass: None })
-    }
-
-    /// Needs the filter of [`Role::BypassedLines`](super::sandbox::Role), and a listener.
-    pub fn with_bypass(self) -> io::Result<Self> {
-        Ok(Self { bypass: Some(Bypass::new()?), ..self })
-    }
-
-    /// In the order in which they were written to.
-    pub fn outputs(&self) -> [Option<BorrowedFd<'_>>; 2] {
-        [self.bypass.as_ref().map(|bypass| bypass.ours.as_fd()), Some(self.output.as_fd())]
+        Ok(Self { theirs: [terminal.try_clone()?, terminal, stderr], output, errors, device })
     }
 
     pub fn stdio(&self) -> [BorrowedFd<'_>; 3] {
-        let [input, output, errors] = self.theirs.each_ref().map(AsFd::as_fd);
-        [input, self.bypass.as_ref().map_or(output, Bypass::theirs), errors]
+        self.theirs.each_ref().map(AsFd::as_fd)
     }
 
     pub fn their_terminal(&self) -> Option<BorrowedFd<'_>> {

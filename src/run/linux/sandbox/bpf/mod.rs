@@ -56,6 +56,7 @@ impl Rule {
     }
 
     /// What becomes of a call with these arguments.
+    #[cfg(test)]
     pub fn outcome(&self, args: [u64; 6]) -> &Self {
         match self {
             Self::If { arg, mask, one_of, then, otherwise } => {

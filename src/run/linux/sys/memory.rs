@@ -1,7 +1,6 @@
 //! Reading and writing a supervised program's memory. A bad address is an ordinary failure.
 
 use std::ffi::OsString;
-use std::os::fd::{AsRawFd, BorrowedFd};
 use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 
@@ -21,14 +20,6 @@ pub fn write_memory(thread: i32, address: u64, bytes: &[u8]) -> bool {
     let theirs = libc::iovec { iov_base: address as *mut _, iov_len: bytes.len() };
     // SAFETY: `ours` describes `bytes`, which is only read. `thread` is never in this process.
     unsafe { libc::process_vm_writev(thread, &ours, 1, &theirs, 1, 0) == bytes.len() as isize }
-}
-
-/// Writes what `fstat` says of one of our files.
-pub fn write_stat(thread: i32, address: u64, file: BorrowedFd) -> bool {
-    let mut stat = [0u8; size_of::<libc::stat>()];
-    // SAFETY: the kernel's struct is the size of the C library's, and it needs no alignment.
-    let described = unsafe { libc::syscall(libc::SYS_fstat, file.as_raw_fd(), stat.as_mut_ptr()) == 0 };
-    described && write_memory(thread, address, &stat)
 }
 
 pub fn read_words<const N: usize>(thread: i32, address: u64) -> Option<[i64; N]> {

@@ -1,0 +1,46 @@
+//! The few things that modules outside `run` need from the operating system and that `std` has no portable
+//! call for. A port to another system rewrites this file and adds a backend to `run`.
+
+use std::fs::{File, Metadata, OpenOptions, Permissions};
+use std::io;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::path::Path;
+
+use rustix::fs::{CWD, RenameFlags};
+use rustix::io::Errno;
+
+pub fn is_executable(file: &Metadata) -> bool {
+    file.permissions().mode() & 0o100 != 0
+}
+
+/// Fails if anything has that name already, so it never writes through a link.
+pub fn create_new(path: &Path, executable: bool) -> io::Result<File> {
+    OpenOptions::new().write(true).create_new(true).mode(if executable { 0o777 } else { 0o666 }).open(path)
+}
+
+/// A file to fill and then rename. Unlike other temporary files, it gets the permissions of an ordinary one.
+pub fn draft_in(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
+    tempfile::Builder::new().prefix(".draft-").permissions(Permissions::from_mode(0o666)).tempfile_in(folder)
+}
+
+/// Swaps two files or folders in one step. False, with nothing changed, where the disk cannot, as on NFS.
+pub fn exchange(one: &Path, other: &Path) -> io::Result<bool> {
+    match rustix::fs::renameat_with(CWD, one, CWD, other, RenameFlags::EXCHANGE) {
+        Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) => Ok(false),
+        outcome => Ok(outcome.map(|()| true)?),
+    }
+}
+
+/// Writes out all that is pending on the disk that holds `file`, unless a container refuses the call.
+pub fn sync_disk(file: &File) -> io::Result<()> {
+    match rustix::fs::syncfs(file) {
+        Err(Errno::NOSYS | Errno::PERM | Errno::INVAL) => Ok(()),
+        outcome => Ok(outcome?),
+    }
+}
+
+/// None if standard output is not a terminal.
+pub fn terminal_columns() -> Option<usize> {
+    let size = rustix::termios::tcgetwinsize(io::stdout()).ok()?;
+    Some(usize::from(size.ws_col)).filter(|&columns| columns > 0)
+}
