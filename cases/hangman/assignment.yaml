@@ -21,7 +21,11 @@ groups:
 
 checks:
   - {name: file name, files: [hangman.c], languages: [c], deduct: 5%}
-  - {name: header comment, header: [name|author, course, section, title|assignment, date], deduct: 1%, cap: 5%}
+  - name: header comment
+    header: [name|author, course, section, title|assignment, date]
+    labels: optional
+    deduct: 1%
+    cap: 5%
   - {name: comments, comments: 3, deduct: 5%}
   - {name: functions, min_functions: 3, deduct: 5%}
   - {name: short functions, max_function_lines: 60, deduct: 5%}

@@ -30,13 +30,22 @@ pub enum Rule {
     /// Each entry lists the names of which one must be there.
     Files(Vec<Vec<String>>),
     /// Each entry lists the labels of which one must be filled in.
-    Header(Vec<Vec<String>>),
+    Header(Vec<Vec<String>>, Labels),
     Comments(Amount),
     MinFunctions(usize),
     MaxFunctionLines(usize),
     Forbid(Vec<String>),
     Command(Vec<String>),
     Manual,
+}
+
+/// Whether the facts in a header need their labels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Labels {
+    #[default]
+    Required,
+    Optional,
 }
 
 /// A number, or a percentage such as `15%`.
@@ -79,6 +88,8 @@ pub struct RawCheck {
     files: Option<OneOrMore<String>>,
     /// Fields that the opening comment must fill in. `name|author` allows either label.
     header: Option<OneOrMore<String>>,
+    /// With `header`: `optional` also accepts a name, course, section, title, date, id or email that has no label.
+    labels: Option<Labels>,
     /// The least number of lines of comments, or a percentage of the lines of code.
     comments: Option<Amount>,
     /// The least number of functions, `main` included.
@@ -123,7 +134,7 @@ impl RawCheck {
         };
         let rules = [
             self.files.map(either).map(Rule::Files),
-            self.header.map(either).map(Rule::Header),
+            self.header.map(either).map(|fields| Rule::Header(fields, self.labels.unwrap_or_default())),
             self.comments.map(Rule::Comments),
             self.min_functions.map(Rule::MinFunctions),
             self.max_function_lines.map(Rule::MaxFunctionLines),
@@ -139,10 +150,11 @@ impl RawCheck {
         let is_blank = |name: &String| !name.contains(char::is_alphanumeric);
         let is_column = |column: &str| table::key(&self.name.0) == column;
         match &rule {
-            Rule::Files(names) | Rule::Header(names) if names.iter().flatten().any(is_blank) => {
+            Rule::Files(names) | Rule::Header(names, _) if names.iter().flatten().any(is_blank) => {
                 Err("a name is empty")
             }
             Rule::Forbid(names) if names.iter().any(is_blank) => Err("a name is empty"),
+            _ if self.labels.is_some() && !matches!(rule, Rule::Header(..)) => Err("`labels` needs `header`"),
             Rule::Manual if self.points.is_some() && self.deduct.is_some() => {
                 Err("a `manual` check has `points` or `deduct`, not both")
             }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::bundle::Bundle;
 use crate::assignment::{
-    Amount, Assignment, Check, FILE_NAME, LatePenalty, Recipe, Reference, Rule, list, scalar,
+    Amount, Assignment, Check, FILE_NAME, Labels, LatePenalty, Recipe, Reference, Rule, list, scalar,
     stored_case_to_yaml,
 };
 use crate::model::{Case, DataFile};
@@ -144,7 +144,8 @@ fn check(Check { name, rule, languages, points, cost, cap }: &Check) -> String {
     let mut entries = vec![format!("name: {}", scalar(name))];
     entries.push(match rule {
         Rule::Files(names) => format!("files: {}", either(names)),
-        Rule::Header(labels) => format!("header: {}", either(labels)),
+        Rule::Header(fields, Labels::Required) => format!("header: {}", either(fields)),
+        Rule::Header(fields, Labels::Optional) => format!("header: {}, labels: optional", either(fields)),
         Rule::Comments(Amount::Plain(lines)) => format!("comments: {lines}"),
         Rule::Comments(Amount::Percent(percent)) => format!("comments: {percent}%"),
         Rule::MinFunctions(least) => format!("min_functions: {least}"),

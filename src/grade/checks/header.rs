@@ -54,7 +54,7 @@ fn continues(line: &str, next: &str, label: &str, all: &[String]) -> bool {
 }
 
 /// A capital, and then words in lower case, which a name, a date or an address would not be.
-fn is_sentence(line: &str) -> bool {
+pub fn is_sentence(line: &str) -> bool {
     let in_lower_case = words(line).filter(|word| word.starts_with(char::is_lowercase)).count();
     line[indent(line)..].starts_with(char::is_uppercase)
         && in_lower_case > 1
@@ -66,7 +66,7 @@ fn indent(line: &str) -> usize {
     line.find(char::is_alphanumeric).unwrap_or(line.len())
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|glyph: char| !glyph.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 

@@ -4,6 +4,7 @@ mod header;
 mod marks;
 mod rules;
 mod sources;
+mod unlabelled;
 
 pub use marks::{MARKS_FILE, Marks};
 
@@ -28,7 +29,7 @@ pub fn run(
     language: Option<Language>,
     tool: Tool,
 ) -> Vec<CheckResult> {
-    let sources = Sources::new(submission, language, &assignment.recipe.provide);
+    let sources = Sources::new(assignment, submission, language);
     assignment.checks.iter().map(|check| apply(check, submission, &sources, tool)).collect()
 }
 

@@ -1,8 +1,8 @@
 //! What each rule finds wrong with a submission.
 
 use super::sources::Sources;
-use super::{Finding, Tool, finding, header};
-use crate::assignment::Rule;
+use super::{Finding, Tool, finding, header, unlabelled};
+use crate::assignment::{Labels, Rule};
 use crate::compare::printable;
 use crate::error::{Error, Result};
 use crate::files::base_name;
@@ -26,7 +26,7 @@ pub fn findings(rule: &Rule, submission: &Submission, sources: &Sources, tool: T
     };
     Ok(match rule {
         Rule::Files(wanted) => wanted.iter().filter_map(|names| missing_file(names, submission)).collect(),
-        Rule::Header(fields) => missing_fields(fields, sources.outlines()?),
+        Rule::Header(fields, labels) => missing_fields(fields, *labels, sources.title, sources.outlines()?),
         Rule::Comments(least) => {
             let least = least.of(total(|outline| outline.code_lines)? as f64).ceil() as usize;
             shortfall("lines of comments below the header", total(|outline| outline.comment_lines)?, least)
@@ -58,17 +58,19 @@ fn missing_file(names: &[String], submission: &Submission) -> Option<Finding> {
 }
 
 /// Those of the file that comes closest.
-fn missing_fields(fields: &[Vec<String>], outlines: Outlines) -> Vec<Finding> {
+fn missing_fields(fields: &[Vec<String>], labels: Labels, title: &str, outlines: Outlines) -> Vec<Finding> {
     let all = fields.concat();
     let missing = |(file, outline): &(&str, Outline)| -> Vec<Finding> {
         if fields.is_empty() && !header::has_text(&outline.header) {
             return vec![at(file, 1, "the file does not open with a comment")];
         }
-        let is_missing = |labels: &&Vec<String>| {
-            !labels.iter().any(|label| header::fills_in(&outline.header, label, &all))
+        let gives = |label: &String| {
+            header::fills_in(&outline.header, label, &all)
+                || labels == Labels::Optional && unlabelled::gives(&outline.header, label, title)
         };
-        let ask = |labels: &Vec<String>| {
-            at(file, 1, &format!("the opening comment needs a line `{}: ...`", labels[0]))
+        let is_missing = |field: &&Vec<String>| !field.iter().any(gives);
+        let ask = |field: &Vec<String>| {
+            at(file, 1, &format!("the opening comment needs a line `{}: ...`", field[0]))
         };
         fields.iter().filter(is_missing).map(ask).collect()
     };

@@ -2,25 +2,27 @@
 
 use std::cell::OnceCell;
 
-use crate::assignment::Language;
+use crate::assignment::{Assignment, Language};
 use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::intake::{Submission, SubmittedFile};
-use crate::model::DataFile;
 use crate::syntax::{self, Outline};
 
 const MOST_MEBIBYTES: u64 = 4;
 
 pub struct Sources<'a> {
+    /// The assignment's name.
+    pub title: &'a str,
     pub language: Option<Language>,
     pub files: Vec<(&'a SubmittedFile, Language)>,
     outlines: OnceCell<Result<Vec<(&'a str, Outline)>>>,
 }
 
 impl<'a> Sources<'a> {
-    pub fn new(submission: &'a Submission, language: Option<Language>, provided: &[DataFile]) -> Self {
+    pub fn new(assignment: &'a Assignment, submission: &'a Submission, language: Option<Language>) -> Self {
+        let provided = &assignment.recipe.provide;
         let (language, files) = syntax::own_sources(&submission.files, |file| &file.name, language, provided);
-        Self { language, files, outlines: OnceCell::new() }
+        Self { title: &assignment.name, language, files, outlines: OnceCell::new() }
     }
 
     /// Each with its file's name.
