@@ -42,15 +42,21 @@ impl Reply {
     fn send(&self) -> io::Result<()> {
         self.open.iter().for_each(|rule| protocol::open(rule));
         self.illegal.iter().for_each(|rule| protocol::illegal(rule));
-        if let Some(aside) =
-            self.aside.as_ref().filter(|_| !protocol::grading() && io::stderr().is_terminal())
-        {
-            writeln!(io::stderr(), "({aside})")?;
-        }
+        self.aside.as_deref().map_or(Ok(()), tell_a_person)?;
         let mut output = io::stdout().lock();
         output.write_all(self.text.as_bytes())?;
         output.flush()
     }
+}
+
+/// Whether a person is watching standard error, where help goes so that the game's output stays exact.
+pub fn a_person_is_watching() -> bool {
+    !protocol::grading() && io::stderr().is_terminal()
+}
+
+/// Shows help to a person at a terminal, and to nobody else.
+pub fn tell_a_person(help: &str) -> io::Result<()> {
+    if a_person_is_watching() { writeln!(io::stderr(), "{help}\n") } else { Ok(()) }
 }
 
 /// Plays a game on standard input and output.

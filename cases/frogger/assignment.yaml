@@ -1,5 +1,8 @@
 name: frogger
 reference: {game: frogger}
+# The course's starter code prints the capital S, and its handout shows the small one.
+compare:
+  replace: {Game started: Game Started}
 
 groups:
   - {name: stage 1, weight: 35}

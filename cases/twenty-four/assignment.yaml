@@ -4,14 +4,17 @@ chance: follow
 compare:
   ignore: [blank-lines]
 
-# No puzzle is in two levels. A case with typed input swaps in files of one puzzle, so that it knows the draw.
+# No puzzle is in two levels, and no file ends with a line break, since the course's do not.
+# A case with typed input must know the draw, so it swaps in files from known/, which repeat one puzzle. They have 12, 24
+# and 11 lines, as the course's files do, so that a program which relies on those sizes fails only the cases about size.
 files:
   easy.txt: {path: easy.txt}
   medium.txt: {path: medium.txt}
   hard.txt: {path: hard.txt}
 
 # A case's `player` answers whichever puzzle is drawn: `solve` (at each level), `miss`, `truncate` (negative quotients),
-# `mistype` (each error) or `random`. `again`, `symbols` and `numbers` call for many draws, by the menu and by each error.
+# `mistype` (each error) or `random`. `again`, `symbols` and `numbers` call for a dozen draws, by the menu and by each
+# error, and `survey` for 48.
 
 groups:
   - {name: levels and the menu, weight: 20}

@@ -7,7 +7,10 @@ use super::rules::World;
 use crate::reference::dialogue::{Dialogue, Files, Reply};
 
 pub const BUILT_IN: &str = include_str!("../../cases/adventure/lighthouse.game");
-const COMMANDS: &str = "Type a direction such as north or up, look, take NAME, drop NAME, inventory or quit.";
+const HELP: &str = "\
+Find your way to the goal. Type a direction, such as north, southeast, up or in,
+or else look, take NAME, drop NAME or inventory.
+To leave, type quit or press Ctrl-D.";
 const SHORT_DIRECTIONS: [(&str, &str); 10] = [
     ("n", "north"),
     ("s", "south"),
@@ -94,6 +97,9 @@ impl Game {
         if opposite(command).is_none() && (long.is_some() || command.split([' ', '-']).all(suggests_a_move)) {
             reply.leave_open("a direction other than the twelve");
         }
+        if direction.is_some_and(|direction| self.world.is_doubled(direction)) {
+            reply.leave_open(map::DOUBLED_EXIT);
+        }
         match direction {
             Some(direction) if self.world.go(direction) => self.describe(reply),
             Some(_) => reply.say("You can't go that way."),
@@ -107,7 +113,7 @@ impl Dialogue for Game {
         match self.load(reply) {
             Ok(world) => {
                 self.world = world;
-                reply.aside = Some(COMMANDS.into());
+                reply.aside = Some(HELP.into());
                 reply.say("This is a valid map.");
                 self.describe(reply);
             }

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 const GOAL: &str = "goal";
+/// This is open only where it matters: when the player goes that way, or the way to the goal does.
+pub const DOUBLED_EXIT: &str = "two exits from one room in one direction";
 /// The handout promises no more lines than this, and no more characters in one.
 const PROMISED_SIZE: usize = 200;
 const OPPOSITES: [[&str; 2]; 6] = [
@@ -29,7 +31,8 @@ pub struct Map {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Room {
     pub description: String,
-    pub exits: BTreeMap<String, usize>,
+    /// Where each direction leads: one room, unless the map gives it twice. We take the first.
+    pub exits: BTreeMap<String, Vec<usize>>,
     pub items: Vec<Item>,
 }
 
@@ -63,7 +66,8 @@ pub fn read(text: &str) -> Reading {
             reader.fault.get_or_insert(format!("line {number} {cause}"));
         }
     }
-    Reading { open: reader.open, map: reader.finish() }
+    let map = reader.finish();
+    Reading { open: reader.open, map }
 }
 
 /// It reads on after a fault, since a later line may be one on which right programs differ.
@@ -153,10 +157,10 @@ impl Reader {
     }
 
     fn add_exit(&mut self, from: usize, direction: &str, to: usize) {
-        if self.rooms[from].exits.contains_key(direction) {
-            return self.leave_open("two exits from one room in one direction");
+        let ends = self.rooms[from].exits.entry(direction.into()).or_default();
+        if ends.last() != Some(&to) {
+            ends.push(to);
         }
-        self.rooms[from].exits.insert(direction.into(), to);
     }
 
     fn room(&mut self, name: &str) -> Result<usize, String> {
@@ -175,16 +179,26 @@ impl Reader {
         folded
     }
 
-    fn finish(self) -> Result<Map, String> {
-        self.fault.map_or(Ok(()), Err)?;
+    fn finish(&mut self) -> Result<Map, String> {
+        self.fault.take().map_or(Ok(()), Err)?;
         let goal = *self.room_numbers.get(GOAL).ok_or("no room is named goal")?;
-        let (mut reached, mut unexplored) = (BTreeSet::from([0]), vec![0]);
-        while let Some(room) = unexplored.pop() {
-            unexplored.extend(self.rooms[room].exits.values().filter(|&&next| reached.insert(next)));
+        let surely = self.reaches(goal, |ends| if ends.len() == 1 { ends } else { &[] });
+        if !surely && self.reaches(goal, |ends| ends) {
+            self.leave_open(DOUBLED_EXIT);
         }
-        if !reached.contains(&goal) {
+        if !self.reaches(goal, |ends| &ends[..1]) {
             return Err("no way leads from the first room to the goal".into());
         }
-        Ok(Map { rooms: self.rooms, goal })
+        Ok(Map { rooms: std::mem::take(&mut self.rooms), goal })
+    }
+
+    /// Whether the start leads to `goal`, by those ends of each exit that `usable` picks.
+    fn reaches(&self, goal: usize, usable: fn(&[usize]) -> &[usize]) -> bool {
+        let (mut reached, mut unexplored) = (BTreeSet::from([0]), vec![0]);
+        while let Some(room) = unexplored.pop() {
+            let ends = self.rooms[room].exits.values().flat_map(|ends| usable(ends));
+            unexplored.extend(ends.filter(|&&next| reached.insert(next)));
+        }
+        reached.contains(&goal)
     }
 }

@@ -34,7 +34,12 @@ impl World {
     }
 
     pub fn go(&mut self, direction: &str) -> bool {
-        self.room().exits.get(direction).copied().map(|next| self.here = next).is_some()
+        self.room().exits.get(direction).map(|ends| ends[0]).map(|next| self.here = next).is_some()
+    }
+
+    /// Whether the map gives this direction from here more than one end.
+    pub fn is_doubled(&self, direction: &str) -> bool {
+        self.room().exits.get(direction).is_some_and(|ends| ends.len() > 1)
     }
 
     pub fn take(&mut self, name: &str) -> bool {

@@ -75,7 +75,6 @@ fn an_invalid_map_has_its_cause_named() {
 fn open_rules_are_remarked_on_in_their_own_turn() {
     for line in [
         "- hall up hall",
-        "= goal down hall",
         "- hall left goal",
         "+ hall Again.",
         "* key goal K",
@@ -97,6 +96,14 @@ fn open_rules_are_remarked_on_in_their_own_turn() {
 #[test]
 fn of_two_exits_in_one_direction_the_first_wins() {
     assert!(play(&format!("{HALL}- hall up hall\n"), &["up"]).output().contains("Gold!"));
+}
+
+#[test]
+fn two_exits_in_one_direction_are_open_only_once_they_matter() {
+    let map = format!("{HALL}+ attic A.\n= hall west attic\n- hall west hall\n");
+    assert_eq!(play(&map, &["look", "up"]).open, None);
+    assert_eq!(play(&map, &["look", "west"]).open_turn(), Some(2));
+    assert_eq!(play("+ a A\n+ goal G\n- a up a\n- a up goal\n", &["quit"]).open_turn(), Some(0));
 }
 
 proptest! {

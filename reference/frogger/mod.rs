@@ -7,13 +7,24 @@ mod tests;
 
 use std::io::{self, Write};
 
+use super::dialogue::tell_a_person;
 use super::protocol;
 use board::{Board, Bug, Direction, Fate, START};
 use console::Console;
 
 const LIVES: u8 = 3;
+const HELP: &str = "\
+Get the frog (F) to a lilypad (o) without landing on water (~) or a bug.
+First say how many turtles you want, such as 0, and give ROW COL for each.
+  w a s d           hop up, left, down, right
+  l ROW START END   lay logs; try l 7 0 8
+  c ROW, r ROW COL  clear a row, remove a log
+  b or z ROW COL    add a bug or a super bug
+  g 1, g 0          start and stop the river
+Press Ctrl-D to leave.";
 
 pub fn main(_args: &[String]) -> io::Result<()> {
+    tell_a_person(HELP)?;
     play(Console::new(&mut io::stdin().lock(), &mut io::stdout().lock(), &mut protocol::open))
 }
 

@@ -11,19 +11,56 @@ pub enum Sighting {
     Word(String),
 }
 
-/// The sightings of each round. Turns play no part, since a program may hold its output back.
-pub fn rounds_in(output: &str) -> Vec<Vec<Sighting>> {
-    let mut rounds = vec![Vec::new()];
+/// What a student's program shows of one round.
+#[derive(Clone, Debug, Default)]
+pub struct ShownRound {
+    pub sightings: Vec<Sighting>,
+    pub closing: Closing,
+}
+
+/// What comes between the last guess and the closing message. The course's sample run has nothing there,
+/// and its prose has either or both of these.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Closing {
+    /// The message that any other guess gets.
+    pub remark: bool,
+    /// The puzzle with every letter filled in.
+    pub solved_puzzle: bool,
+}
+
+impl Closing {
+    fn of(lines: &[String], word: &str) -> Self {
+        let is_remark = |line: &String| {
+            line.contains("LETTER")
+                && ["PUZZLE", "ALREADY", "SORRY", "CONGRAT"].iter().any(|cue| line.contains(cue))
+        };
+        Self {
+            remark: lines.iter().any(is_remark),
+            solved_puzzle: lines.iter().any(|line| slots(line) == word),
+        }
+    }
+}
+
+/// Turns play no part, since a program may hold its output back.
+pub fn rounds_in(output: &str) -> Vec<ShownRound> {
+    let (mut rounds, mut round) = (Vec::new(), ShownRound::default());
+    let mut since_the_puzzle = Vec::new();
     for line in output.lines().map(str::to_ascii_uppercase) {
         let sighting = sighting_in(&line);
         let closes =
             sighting.as_ref().map_or(line.contains("PLAY"), |seen| matches!(seen, Sighting::Word(_)));
-        rounds.last_mut().into_iter().for_each(|round| round.extend(sighting.clone()));
+        match &sighting {
+            Some(Sighting::Word(word)) => round.closing = Closing::of(&since_the_puzzle, word),
+            Some(Sighting::Puzzle(_)) => since_the_puzzle.clear(),
+            None => since_the_puzzle.push(line),
+        }
+        round.sightings.extend(sighting);
         if closes {
-            rounds.push(Vec::new());
+            rounds.push(std::mem::take(&mut round));
         }
     }
-    rounds.retain(|round| !round.is_empty());
+    rounds.push(round);
+    rounds.retain(|round| !round.sightings.is_empty());
     rounds
 }
 
@@ -34,9 +71,14 @@ fn sighting_in(line: &str) -> Option<Sighting> {
         let word = rest.rsplit(|c| !in_word(c)).find(|token| !token.is_empty());
         return Some(Sighting::Word(word.unwrap_or_default().to_owned()));
     }
-    let slots = line.rsplit(':').next()?.split("PLEASE").next()?;
-    let puzzle: String = slots.split_whitespace().collect();
+    let puzzle = slots(line);
     (puzzle.contains('_') && puzzle.chars().all(in_word)).then_some(Sighting::Puzzle(puzzle))
+}
+
+/// The part of a line where a puzzle would be, without its spaces.
+fn slots(line: &str) -> String {
+    let slots = line.rsplit(':').next().and_then(|rest| rest.split("PLEASE").next());
+    slots.unwrap_or_default().split_whitespace().collect()
 }
 
 /// The word that a round's sightings end with.

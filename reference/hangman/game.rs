@@ -2,20 +2,24 @@
 
 use std::collections::VecDeque;
 
-use super::follow::{self, Sighting, Suspects};
-use super::rules::{Guess, MISSES_ALLOWED};
+use super::follow::{self, Closing, ShownRound, Sighting, Suspects};
+use super::rules::{Guess, MISSES_ALLOWED, Round};
 use super::words::{self, Words};
 use crate::reference::dialogue::{Dialogue, Files, Reply};
 use crate::reference::protocol::Turn;
-use crate::reference::variety::never_varies;
+use crate::reference::variety::{self, Pattern};
 
 const INVITATION: &str = "Would you like to play hangman (yes,no)?";
+const HELP: &str = "\
+Guess the hidden word, one letter at a time. Five misses lose the round.
+For the built-in words, answer the first question with Enter alone.
+To leave, answer no between rounds, or press Ctrl-D at any time.";
 
 pub struct Game {
     files: Files,
     dice: fastrand::Rng,
     /// The student's rounds that are still to come, when following.
-    followed: Option<VecDeque<Vec<Sighting>>>,
+    followed: Option<VecDeque<ShownRound>>,
     file_name: String,
     words: Words,
     has_played: bool,
@@ -36,6 +40,7 @@ struct Play {
     guesses: Vec<u8>,
     /// What the student's program shows in this round, for as long as some word explains it.
     sightings: Option<Vec<Sighting>>,
+    closing: Closing,
 }
 
 impl Game {
@@ -75,10 +80,12 @@ impl Game {
         }
         self.has_played = true;
         let list = &self.words.list;
-        let sightings = self.followed.as_mut().and_then(VecDeque::pop_front);
+        let shown = self.followed.as_mut().and_then(VecDeque::pop_front);
+        let closing = shown.as_ref().map(|round| round.closing).unwrap_or_default();
+        let sightings = shown.map(|round| round.sightings);
         let drawn = self.dice.usize(..list.len());
         let suspects = Suspects::new(if sightings.is_some() { list } else { &list[drawn..=drawn] });
-        let mut play = Play { suspects, guesses: Vec::new(), sightings };
+        let mut play = Play { suspects, guesses: Vec::new(), sightings, closing };
         self.follow(&mut play, reply);
         self.show(play, reply);
     }
@@ -98,14 +105,15 @@ impl Game {
         play.guesses.push(letter);
         self.follow(&mut play, reply);
         let round = play.suspects.first();
-        match (round.is_over(), repeated) {
-            (true, true) => reply.leave_open("a repeated letter as the fifth miss"),
-            (true, false) => {}
-            (false, true) => {
-                reply.say("Sorry, you have guessed that letter already.\nNow it counts as a miss.")
-            }
-            _ if round.holds(letter) => reply.say("Congratulations, you guessed a letter in the puzzle!"),
-            _ => reply.say("Sorry, that letter is NOT in the puzzle."),
+        if round.is_over() && repeated {
+            reply.leave_open("a repeated letter as the fifth miss");
+        }
+        if !round.is_over() || play.closing.remark {
+            reply.say(match (repeated, round.holds(letter)) {
+                (true, _) => "Sorry, you have guessed that letter already.\nNow it counts as a miss.",
+                (false, true) => "Congratulations, you guessed a letter in the puzzle!",
+                (false, false) => "Sorry, that letter is NOT in the puzzle.",
+            });
         }
         self.show(play, reply);
     }
@@ -137,15 +145,16 @@ impl Game {
     fn show(&mut self, play: Play, reply: &mut Reply) {
         let round = play.suspects.first();
         if !round.is_over() {
-            reply.say(format!("\nYou currently have {} incorrect guesses.", round.misses()));
-            reply.say("Here is your puzzle:");
-            reply.say(round.puzzle().flat_map(|slot| [slot, ' ']).collect::<String>());
+            show_puzzle(round, reply);
             reply.say("Please enter your guess.");
             self.awaiting = Awaiting::Guess(play);
             return;
         }
         let word = round.word();
         if round.is_won() {
+            if play.closing.solved_puzzle {
+                show_puzzle(round, reply);
+            }
             reply.say(format!("Congratuations! You got the correct word, {word}."));
         } else {
             reply.say(format!("Sorry, you have made {MISSES_ALLOWED} incorrect guesses, you lose."));
@@ -154,18 +163,20 @@ impl Game {
         reply.say(format!("\n{INVITATION}"));
         if play.sightings.is_some() {
             self.drawn.push(word.to_owned());
-            if never_varies(&self.drawn, &self.words.list) {
-                let rounds = self.drawn.len();
-                reply.illegal =
-                    Some(format!("the word was {word} in all {rounds} rounds, so it is not random"));
-            }
+            let (rounds, list) = (self.drawn.len(), &self.words.list);
+            reply.illegal = variety::pattern(&self.drawn, list).map(|pattern| match pattern {
+                Pattern::Constant => {
+                    format!("the word was {word} in all {rounds} rounds, so it is not random")
+                }
+                _ => pattern.describe(rounds, "words", &self.file_name, list.len()),
+            });
         }
     }
 }
 
 impl Dialogue for Game {
     fn begin(&mut self, reply: &mut Reply) {
-        reply.aside = Some("For the built-in words, just press Enter.".into());
+        reply.aside = Some(HELP.into());
         reply.say("What file stores the puzzle words?");
     }
 
@@ -181,10 +192,16 @@ impl Dialogue for Game {
                 if line != "yes" && line != "no" {
                     reply.leave_open("an answer other than yes or no");
                 }
-                if line.trim() == "yes" { self.start_round(reply) } else { say_goodbye(reply) }
+                if line.trim().starts_with(['y', 'Y']) { self.start_round(reply) } else { say_goodbye(reply) }
             }
         }
     }
+}
+
+fn show_puzzle(round: &Round, reply: &mut Reply) {
+    reply.say(format!("\nYou currently have {} incorrect guesses.", round.misses()));
+    reply.say("Here is your puzzle:");
+    reply.say(round.puzzle().flat_map(|slot| [slot, ' ']).collect::<String>());
 }
 
 fn say_goodbye(reply: &mut Reply) {

@@ -88,7 +88,7 @@ impl Player {
     }
 
     fn continue_round(&mut self, mut suspects: Suspects, mut plan: Plan, output: &str) -> Option<String> {
-        let seen = follow::rounds_in(output).concat().pop();
+        let seen = follow::rounds_in(output).pop().and_then(|mut round| round.sightings.pop());
         if !seen.is_some_and(|seen| suspects.narrow(&seen)) {
             // Letters that are in no word end the round properly without our seeing it.
             plan = [Aim::Miss].into();

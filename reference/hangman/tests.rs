@@ -79,6 +79,37 @@ fn open_rules_are_remarked_on_in_their_own_turn() {
 }
 
 #[test]
+fn any_way_of_saying_yes_starts_a_round() {
+    for (answer, starts) in [("y", true), ("Yes", true), ("YES", true), ("n", false), ("No", false)] {
+        assert_eq!(typing(student("MALL"), &lines(answer)).output().contains("_ _ _ _"), starts, "{answer}");
+    }
+}
+
+#[test]
+fn a_round_may_close_as_the_courses_prose_has_it_but_must_tell_the_truth() {
+    let (hit, miss) = (
+        "Congratulations, you guessed a letter in the puzzle!\n",
+        "Sorry, that letter is NOT in the puzzle.\n",
+    );
+    let solved = "\nYou currently have 0 incorrect guesses.\nHere is your puzzle:\nM A L L \n";
+    let (won, lost) = ("yes M A L no", "yes J Q V X Z no");
+    for (typed, before, is_right) in [
+        (won, hit, true),
+        (won, &format!("{hit}{solved}"), true),
+        (lost, miss, true),
+        (won, miss, false),
+        (lost, hit, false),
+        (lost, solved, false),
+    ] {
+        let mut turns = typing(student("MALL"), &lines(typed)).turns;
+        let last_guess = turns.len() - 2;
+        turns[last_guess].output.insert_str(0, before);
+        let difference = follow(RHYMES, &turns).first_difference(&turns);
+        assert_eq!(difference, (!is_right).then_some(last_guess), "{typed}: {before}");
+    }
+}
+
+#[test]
 fn a_word_file_as_a_person_writes_it_is_played() {
     assert_eq!(Words::parse("mall\r\n\r\n Moon").unwrap().list, ["MALL", "MOON"]);
     assert!(Words::parse("1\nit's\n").unwrap_err().contains("IT'S"));

@@ -10,21 +10,24 @@ mod terminal;
 mod tests;
 mod view;
 
-use std::io;
+use std::io::{self, Write};
 
+use super::dialogue::a_person_is_watching;
 use super::dice::dice;
 use super::protocol::{self, Move};
 use player::{Player, STRATEGIES};
-use referee::{Honour, Referee};
+use referee::{Demand, Referee};
 use rules::{Game, Key};
 use terminal::{Event, Terminal};
 use view::View;
 
-const DEMANDS: [(&str, Honour); 3] = [
-    ("--honours-body", Honour::Body),
-    ("--honours-colour", Honour::Colour),
-    ("--honours-redraw", Honour::Redraw),
+const DEMANDS: [(&str, Demand); 4] = [
+    ("--bye", Demand::Bye),
+    ("--honours-body", Demand::HonoursBody),
+    ("--honours-colour", Demand::HonoursColour),
+    ("--honours-redraw", Demand::HonoursRedraw),
 ];
+const HELP: &str = "Arrows steer to the digits. Space starts the clock. q quits.";
 
 pub fn main(args: &[String]) -> io::Result<()> {
     if let Some(name) = protocol::strategy() {
@@ -50,7 +53,10 @@ fn play(mut referee: Referee, mut dice: Option<fastrand::Rng>) -> io::Result<()>
     let mut game = Game::new();
     let body = referee.body_glyph(&game);
     let mut view = View::new(body);
+    let is_watched = a_person_is_watching();
+    let footnote = |text| if is_watched { write!(io::stderr(), "{}", view::footnote(text)) } else { Ok(()) };
     loop {
+        view.shows_bye = referee.expects_bye();
         if game.is_full() {
             protocol::open("the snake fills the board");
         } else if game.quit && game.crashed {
@@ -64,7 +70,10 @@ fn play(mut referee: Referee, mut dice: Option<fastrand::Rng>) -> io::Result<()>
             if game.is_over() {
                 return Ok(());
             }
-            match terminal.next_event(game.timed)? {
+            footnote(HELP)?;
+            let event = terminal.next_event(game.timed)?;
+            footnote("")?;
+            match event {
                 Event::Key(key) => break key,
                 Event::UnusualKey => {
                     protocol::open("the key is Escape, a control or function key, or not ASCII");

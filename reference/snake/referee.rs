@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::rules::{Candy, Game, Key, Place};
 use super::sight::{colour_at, colour_name, glyph_at, new_candy, place_name, shows_snake};
-use super::view::{HEAD, HONOURS_BODY};
+use super::view::{BYE_LINE, HEAD, HONOURS_BODY};
 use crate::reference::protocol::Turn;
 
 /// A fair program shows one colour this often in a row once in 7^13 runs, about 10^11.
@@ -15,23 +15,24 @@ const WASTEFUL_STEPS: usize = 5;
 const MOST_SEGMENTS_A_STEP: usize = 5;
 const MOST_CHARACTERS_A_STEP: usize = 100;
 
-/// A part of the honours game that a case demands.
+/// Something that only some cases ask for: `Bye`, or a part of the honours game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Honour {
-    Body,
-    Colour,
-    Redraw,
+pub enum Demand {
+    Bye,
+    HonoursBody,
+    HonoursColour,
+    HonoursRedraw,
 }
 
 pub struct Referee {
     /// The student's turns from the current one on, last first. Emptied once there is no sense in following.
     turns: Vec<Turn>,
-    demanded: Vec<Honour>,
+    demanded: Vec<Demand>,
     wasteful_steps: usize,
 }
 
 impl Referee {
-    pub fn new(mut turns: Vec<Turn>, demanded: Vec<Honour>) -> Self {
+    pub fn new(mut turns: Vec<Turn>, demanded: Vec<Demand>) -> Self {
         turns.reverse();
         Self { turns, demanded, wasteful_steps: 0 }
     }
@@ -40,7 +41,17 @@ impl Referee {
     pub fn body_glyph(&self, game: &Game) -> char {
         let is_regular =
             self.turns.last().is_some_and(|turn| glyph_at(turn, game.body[1]) != Some(HONOURS_BODY));
-        if is_regular && !self.demanded.contains(&Honour::Body) { HEAD } else { HONOURS_BODY }
+        if is_regular && !self.demanded.contains(&Demand::HonoursBody) { HEAD } else { HONOURS_BODY }
+    }
+
+    /// Whether the last screen is to show `Bye`. The course's own board erases it, so the student's need not.
+    pub fn expects_bye(&self) -> bool {
+        let says_bye = |text: &str| text.to_lowercase().contains("bye");
+        self.turns.last().is_none_or(|turn| {
+            let is_on_screen = turn.screen.iter().any(|row| says_bye(row))
+                || turn.screen.get(BYE_LINE).is_some_and(|row| !row.is_empty());
+            is_on_screen || self.demanded.contains(&Demand::Bye) && !says_bye(&turn.output)
+        })
     }
 
     /// Moves on to the student's turn for this key, past any ticks that a blocking read did not notice.
@@ -85,13 +96,13 @@ impl Referee {
         if let Some(fault) = wrong_colour(candy.place, candy.colour) {
             return Err(format!("the candy {fault} as it was when it appeared"));
         }
-        if self.demanded.contains(&Honour::Colour)
+        if self.demanded.contains(&Demand::HonoursColour)
             && let Some(colour) = game.colour()
             && let Some(fault) = game.body.iter().find_map(|&place| wrong_colour(place, colour))
         {
             return Err(format!("the snake {fault} like the last candy that it ate"));
         }
-        if self.demanded.contains(&Honour::Redraw) {
+        if self.demanded.contains(&Demand::HonoursRedraw) {
             return self.judge_redraw(&turn.output);
         }
         Ok(())

@@ -5,7 +5,7 @@ use std::collections::{HashSet, VecDeque};
 use proptest::prelude::*;
 
 use super::player::{Player, STRATEGIES, Strategy as Plan};
-use super::referee::{DRAWS_TO_VARY, Honour, Referee};
+use super::referee::{DRAWS_TO_VARY, Demand, Referee};
 use super::rules::{CELLS, COLUMNS, Candy, Direction, Game, Key, Place};
 use super::steering::along_circuit;
 use super::terminal::{Event, take_key};
@@ -220,7 +220,7 @@ fn every_legal_corner_is_adopted_with_the_students_look() {
         assert_eq!(referee.follow(&mut game), Ok(()));
         assert_eq!(game.candy, Some(Candy { place, calories, colour }));
     }
-    assert_eq!(Referee::new(vec![opening("")], vec![Honour::Body]).body_glyph(&Game::new()), 'o');
+    assert_eq!(Referee::new(vec![opening("")], vec![Demand::HonoursBody]).body_glyph(&Game::new()), 'o');
 }
 
 #[test]

@@ -8,7 +8,8 @@ pub const HONOURS_BODY: char = 'o';
 pub const INSIDE: usize = 2 * COLUMNS - 1;
 /// Counted from 0, like every row and column of the screen here.
 const STATUS_LINE: usize = ROWS + 2;
-pub const SCREEN_SIZE: (usize, usize) = (STATUS_LINE + 2, INSIDE + 2);
+pub const BYE_LINE: usize = STATUS_LINE + 1;
+pub const SCREEN_SIZE: (usize, usize) = (BYE_LINE + 1, INSIDE + 2);
 
 /// A glyph and its colour.
 type Cell = (char, Option<u8>);
@@ -23,18 +24,25 @@ fn move_to((row, column): (usize, usize)) -> String {
     format!("\x1b[{};{}H", row + 1, column + 1)
 }
 
+/// The codes that write `text` where `Bye` goes, in place of what is there, and leave the cursor where it was.
+pub fn footnote(text: &str) -> String {
+    format!("\x1b7{}\x1b[K{text}\x1b8", move_to((BYE_LINE, 0)))
+}
+
 /// What is on the screen already.
 pub struct View {
     body: char,
     cells: [[Cell; COLUMNS]; ROWS],
     /// Empty until the box has been drawn.
     status: String,
+    /// Whether `Bye` stays under the status after `q`.
+    pub shows_bye: bool,
 }
 
 impl View {
     /// A view of a screen with nothing on it yet.
     pub fn new(body: char) -> Self {
-        Self { body, cells: [[BLANK; COLUMNS]; ROWS], status: String::new() }
+        Self { body, cells: [[BLANK; COLUMNS]; ROWS], status: String::new(), shows_bye: true }
     }
 
     /// The codes that bring the screen up to date. They leave the cursor on the last line of text.
@@ -59,8 +67,8 @@ impl View {
             codes += &status;
             self.status = status;
         }
-        if game.quit {
-            codes += &(move_to((STATUS_LINE + 1, 0)) + "Bye");
+        if game.quit && self.shows_bye {
+            codes += &(move_to((BYE_LINE, 0)) + "Bye");
         }
         codes
     }

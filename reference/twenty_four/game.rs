@@ -3,11 +3,12 @@
 use std::collections::VecDeque;
 use std::io::ErrorKind;
 
+use super::follow::{self, ShownRound};
 use super::puzzles::{self, LEVELS};
 use super::rules::{self, Outcome, Puzzle, Step, TARGET};
 use crate::reference::dialogue::{Dialogue, Files, Reply};
 use crate::reference::protocol::Turn;
-use crate::reference::variety::never_varies;
+use crate::reference::variety::{self, Pattern};
 
 const WELCOME: &str = "Welcome to the game of TwentyFour Part Two!\n\
     Use each of the four numbers shown exactly once, \n\
@@ -18,15 +19,21 @@ const LEVEL_PROMPT: &str = "Choose your difficulty level: E for easy, M for medi
 const MENU: &str = "Enter: \t1 to play again,\n\
     \t2 to change the difficulty level and then play again, or\n\
     \t3 to exit the program.\nYour choice --> ";
+/// Four numbers leave room for three operations.
+const MOST_STEPS: usize = 3;
+const HELP: &str = "\
+Type a sum that uses each of the four numbers once and makes 24, such as
+(8-4)*4+8 for 4, 4, 8, 8. Division drops the fraction.
+To leave, choose 3 in the menu, or press Ctrl-D at any time.";
 
 pub struct Game {
     files: Files,
     dice: fastrand::Rng,
-    /// The puzzles that the student's program has yet to show, each with its turn.
-    followed: VecDeque<(usize, [i64; 4])>,
+    /// The student's rounds that are still to come.
+    followed: VecDeque<ShownRound>,
+    /// The student's round that is being played.
+    shown: Option<ShownRound>,
     turn: usize,
-    /// The turn in which the student's program showed the latest puzzle.
-    turn_shown: usize,
     /// In the order of [`LEVELS`].
     levels: [Level; 3],
     level: usize,
@@ -49,12 +56,8 @@ enum Awaiting {
 
 impl Game {
     pub fn new(files: Files, dice: fastrand::Rng, followed: Option<&[Turn]>) -> Self {
-        let turns = followed.unwrap_or_default().iter().enumerate();
-        let followed = turns.flat_map(|(number, turn)| {
-            turn.output.lines().filter_map(puzzles::numbers_shown).map(move |numbers| (number, numbers))
-        });
-        let (followed, levels) = (followed.collect(), Default::default());
-        Self { files, dice, followed, turn: 0, turn_shown: 0, levels, level: 0, awaiting: Awaiting::Level }
+        let (followed, levels) = (follow::rounds_in(followed.unwrap_or_default()), Default::default());
+        Self { files, dice, followed, shown: None, turn: 0, levels, level: 0, awaiting: Awaiting::Level }
     }
 
     fn load(&self, (name, built_in): (&str, &str), reply: &mut Reply) -> Vec<Puzzle> {
@@ -93,14 +96,15 @@ impl Game {
     fn set_puzzle(&mut self, reply: &mut Reply) {
         let puzzles = &self.levels[self.level].puzzles;
         let own = puzzles[self.dice.usize(..puzzles.len())];
-        let puzzle = self.followed.pop_front().map_or(own, |(turn, shown)| self.adopt(turn, shown, reply));
+        let shown = self.followed.pop_front();
+        let puzzle = shown.as_ref().map_or(own, |shown| self.adopt(shown.turn, shown.numbers, reply));
+        self.shown = shown;
         reply.text += &format!("The numbers to use are: {}.\nEnter your solution: ", listed(puzzle));
         self.awaiting = Awaiting::Answer(puzzle);
     }
 
     /// The student's puzzle if it is legal, and otherwise the nearest one that is.
     fn adopt(&mut self, turn_shown: usize, shown: [i64; 4], reply: &mut Reply) -> Puzzle {
-        self.turn_shown = turn_shown;
         let file = LEVELS[self.level].0;
         let wanted = puzzles::as_puzzle(&shown);
         let holds_it = |level: &Level| wanted.is_some_and(|wanted| level.puzzles.contains(&wanted));
@@ -110,11 +114,13 @@ impl Game {
         let nearest = level.puzzles.iter().min_by_key(unlike).copied().unwrap_or_default();
         if wanted == Some(nearest) {
             level.drawn.push(nearest);
-            if never_varies(&level.drawn, &level.puzzles) {
-                let (numbers, rounds) = (listed(shown), level.drawn.len());
-                reply.illegal =
-                    Some(format!("all {rounds} puzzles from {file} were {numbers}, so they are not random"));
-            }
+            let (numbers, rounds) = (listed(shown), level.drawn.len());
+            reply.illegal = variety::pattern(&level.drawn, &level.puzzles).map(|pattern| match pattern {
+                Pattern::Constant => {
+                    format!("all {rounds} puzzles from {file} were {numbers}, so they are not random")
+                }
+                _ => pattern.describe(rounds, "puzzles", file, level.puzzles.len()),
+            });
         // One shown later may be right for its own turn; what is wrong in this turn is its absence.
         } else if turn_shown <= self.turn {
             let found = elsewhere.map_or(String::new(), |level| format!(", but of {}", LEVELS[level].0));
@@ -124,7 +130,17 @@ impl Game {
     }
 
     fn judge(&mut self, puzzle: Puzzle, line: &str, reply: &mut Reply) {
-        let working = rules::judge(puzzle, line);
+        let mut working = rules::judge(puzzle, line);
+        // Right programs differ in these two things, so the student's way stands.
+        match (working.outcome, &self.shown) {
+            (Outcome::SurplusClosing, Some(shown)) => {
+                working.steps = shown.steps.iter().copied().take(MOST_STEPS).collect()
+            }
+            (Outcome::WrongNumbers, Some(shown)) if line.contains('0') && shown.blames_a_symbol => {
+                working.outcome = Outcome::InvalidSymbol;
+            }
+            _ => {}
+        }
         working.open.into_iter().for_each(|rule| reply.leave_open(rule));
         for Step { left, operator, right, result } in working.steps {
             reply.say(format!("{left} {operator} {right} = {result}."));
@@ -155,6 +171,7 @@ impl Game {
 impl Dialogue for Game {
     fn begin(&mut self, reply: &mut Reply) {
         self.levels = LEVELS.map(|level| Level { puzzles: self.load(level, reply), drawn: Vec::new() });
+        reply.aside = Some(HELP.into());
         reply.text += WELCOME;
         self.ask_level(reply);
     }
@@ -164,7 +181,7 @@ impl Dialogue for Game {
         let Some(line) = line else {
             reply.leave_open("the end of input");
             // A player that is shown no puzzle gives up, which must not pass for a game.
-            if self.turn_shown >= self.turn {
+            if self.shown.as_ref().is_some_and(|shown| shown.turn >= self.turn) {
                 reply.illegal = Some("the program waited for an answer before it showed the puzzle; flush the output before reading".into());
             }
             return say_goodbye(reply);

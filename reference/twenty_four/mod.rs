@@ -1,5 +1,6 @@
 //! Twenty-four, as `cases/twenty-four/README.md` describes it.
 
+mod follow;
 mod game;
 mod player;
 mod puzzles;

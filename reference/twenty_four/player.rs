@@ -3,12 +3,14 @@
 use std::collections::VecDeque;
 use std::io;
 
-use super::puzzles;
 use super::rules::{self, OPERATORS, Outcome, Puzzle, Step, TARGET, Working};
 use super::solver::solve;
+use super::{follow, puzzles};
 
 /// Enough to tell that a program never varies, on a file of 13 or more different puzzles.
 const MANY_DRAWS: usize = 12;
+/// Enough to tell that a program keeps to the first half of a file.
+const SURVEY_DRAWS: usize = 48;
 const LEVEL_KEYS: [&str; 5] = ["E", "M", "H", "X", "h"];
 /// In a pattern, `a` to `d` are the puzzle's digits in some order, `z` is another digit and `?` any operator.
 const MISSES: [&str; 5] = ["a+b*c-d", "a-b-c-d", "a*b/c*d", "a - b / c + d", "(a-(b+c))*d"];
@@ -53,6 +55,7 @@ fn rounds(strategy: &str, dice: &mut fastrand::Rng) -> Option<VecDeque<Round>> {
         "again" => [staying(Aim::Type("a+b+c+d")); MANY_DRAWS].into(),
         "symbols" => [staying(Aim::Type("a x b")); MANY_DRAWS].into(),
         "numbers" => [staying(Aim::Type("a+b")); MANY_DRAWS].into(),
+        "survey" => [staying(Aim::Type("a+b+c+d")); SURVEY_DRAWS].into(),
         "random" => (0..dice.usize(1..=12)).map(|_| random_round(dice)).collect(),
         _ => return None,
     })
@@ -86,7 +89,7 @@ impl Player {
     pub fn new(strategy: &str, mut dice: fastrand::Rng) -> io::Result<Self> {
         let rounds = rounds(strategy, &mut dice).ok_or_else(|| {
             io::Error::other(format!(
-                "no strategy is named {strategy}; use solve, miss, truncate, mistype, again, symbols, numbers or random"
+                "no strategy is named {strategy}; use solve, miss, truncate, mistype, again, symbols, numbers, survey or random"
             ))
         })?;
         Ok(Self { dice, rounds, stage: Stage::Level })
@@ -108,7 +111,7 @@ impl Player {
 
     /// None if no puzzle can be read: without one there is no way to the menu.
     fn answer(&mut self, output: &str) -> Option<String> {
-        let puzzle = puzzles::as_puzzle(&output.lines().rev().find_map(puzzles::numbers_shown)?)?;
+        let puzzle = puzzles::as_puzzle(&output.lines().rev().find_map(follow::numbers_shown)?)?;
         let aimed = match self.rounds.pop_front().map_or(Aim::Solve, |round| round.1) {
             Aim::Solve => solve(puzzle),
             Aim::Type(pattern) => {

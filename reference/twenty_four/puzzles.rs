@@ -1,4 +1,4 @@
-//! Reads puzzles from a level's file, and from what a student's program prints.
+//! Reads puzzles from a level's file.
 
 use super::rules::Puzzle;
 
@@ -22,23 +22,15 @@ pub fn parse(text: &str) -> Result<Vec<Puzzle>, String> {
     if puzzles.is_empty() { Err("it holds no puzzles".into()) } else { Ok(puzzles) }
 }
 
-/// Whether a file is just as the handout promises.
+/// Whether a file is just as the handout promises, or differs only in ending with a line break.
 pub fn is_regular(text: &str, puzzles: &[Puzzle]) -> bool {
-    let plain = |&[a, b, c, d]: &Puzzle| [a, b, c, d].map(|digit| b'0' + digit);
-    let lines = puzzles.iter().map(plain).flat_map(|[a, b, c, d]| [a, b' ', b, b' ', c, b' ', d, b'\n']);
-    puzzles.len() <= 1000 && !text.contains('0') && text.bytes().eq(lines)
+    let lines: Vec<_> = puzzles.iter().map(|[a, b, c, d]| format!("{a} {b} {c} {d}")).collect();
+    puzzles.len() <= 1000
+        && !text.contains('0')
+        && text.strip_suffix('\n').unwrap_or(text) == lines.join("\n")
 }
 
 pub fn as_puzzle(numbers: &[i64]) -> Option<Puzzle> {
     let digits = numbers.iter().map(|&number| u8::try_from(number).ok().filter(|&digit| digit <= 9));
     digits.collect::<Option<Vec<_>>>()?.try_into().ok()
-}
-
-/// The numbers of a line that sets a puzzle. No other line of the game has four.
-///
-/// The wording is not looked at, so that a slip in it is reported as that.
-pub fn numbers_shown(line: &str) -> Option<[i64; 4]> {
-    let words = line.split(|symbol: char| !symbol.is_ascii_digit() && symbol != '-');
-    let numbers: Vec<_> = words.filter_map(|word| word.parse().ok()).collect();
-    numbers.try_into().ok().filter(|_| !line.contains(['=', '+', '*', '/']))
 }

@@ -134,6 +134,26 @@ fn one_puzzle_in_every_round_is_illegal_only_after_enough_rounds() {
 }
 
 #[test]
+fn the_student_chooses_the_steps_before_a_surplus_parenthesis_and_the_error_for_a_zero() {
+    let puzzle @ [a, b, c, d] = bundled(0)[0];
+    let is_followed = |answer: String, ours: &str, theirs: &str| {
+        let mut turns = typing(student(puzzle), &["E", &answer]).turns;
+        assert!(turns[2].output.contains(ours), "{answer}");
+        turns[2].output = turns[2].output.replace(ours, theirs);
+        follow(&turns).first_difference(&turns).is_none()
+    };
+    let step = format!("{a} + {b} = {}.\n", a + b);
+    assert!(is_followed(format!("{a}+{b})+{c}+{d}"), &step, ""));
+    assert!(is_followed(format!("{a}+{b})+{c}+{d}"), &step, &format!("{step}-3 - -4 = 1.\n")));
+    assert!(!is_followed(format!("{a}+{b})+{c}+{d}"), "closing parentheses", "values"));
+    assert!(!is_followed(format!("{a}+{b}+{c}+{d}"), &step, ""));
+    let (numbers, symbol) =
+        ("You must use all four numbers, and use each one only once", "Invalid symbol entered");
+    assert!(is_followed(format!("{a}+{b}+{c}+{d}0"), numbers, symbol));
+    assert!(!is_followed(format!("{a}+{b}+{c}+{d}1"), numbers, symbol));
+}
+
+#[test]
 fn a_puzzle_that_no_player_could_see_is_illegal() {
     let turns = held_back(&typing(game(0, None), &["E"]).turns);
     assert!(follow(&turns).illegal.unwrap().1.contains("before it showed the puzzle"));

@@ -1,6 +1,6 @@
 //! Frogger's cases pass its right samples and catch students' mistakes.
 
-use crate::games::{At, Mistake, assert_caught, grade_samples, result};
+use crate::games::{At, Mistake, assert_caught, failed_cases, grade_samples, result};
 
 fn mistake((right, wrong, case, turn): (&'static str, &'static str, &'static str, u64)) -> Mistake {
     Mistake { right, wrong, case, at: At::Turn(turn), says: "" }
@@ -71,4 +71,9 @@ fn what_is_hidden_skipped_or_reset_by_mistake_is_caught() {
         ("self.free(at))", "self.free(at) || self.bug(at).is_some_and(|bug| bug.hunts))", queue, 8),
     ];
     assert_caught("frogger", "right-rust.rs", &mistakes.map(mistake));
+}
+
+#[test]
+fn the_handouts_own_spelling_of_game_started_is_right() {
+    assert_eq!(failed_cases("frogger", "right-c.c", &[("Game Started", "Game started")]), [""; 0]);
 }

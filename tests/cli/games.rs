@@ -1,10 +1,13 @@
 //! What the tests of every bundled game share: grading its samples, and planting mistakes in one.
 
 use std::fs;
+use std::io::Read;
+use std::process::Stdio;
 
+use rustix::pty::{OpenptFlags, ioctl_tiocgptpeer, openpt, unlockpt};
 use serde_json::Value;
 
-use crate::support::{Project, repository};
+use crate::support::{GRADELINE, Project, repository};
 
 /// A student's mistake, as one replacement in a right sample, and where it must be caught.
 pub struct Mistake {
@@ -57,6 +60,49 @@ pub fn assert_caught(game: &str, sample: &str, mistakes: &[Mistake]) {
     });
     let missed: Vec<_> = missed.collect();
     assert!(missed.is_empty(), "not caught as expected:\n{}", missed.join("\n"));
+}
+
+/// The result of `cases/GAME/samples/SAMPLE` once each text, which occurs in it, is replaced.
+pub fn check_variant(game: &str, sample: &str, edits: &[(&str, &str)]) -> Value {
+    let mut source = fs::read_to_string(repository(&format!("cases/{game}/samples/{sample}"))).unwrap();
+    for (old, new) in edits {
+        assert!(source.contains(old), "`{old}` must occur in {sample}");
+        source = source.replace(old, new);
+    }
+    let file = sample.rsplit('/').next().unwrap();
+    Project::new().write(file, source).check(&[game, file])
+}
+
+/// The names of the cases, extra credit apart, that [`check_variant`] does not pass.
+pub fn failed_cases(game: &str, sample: &str, edits: &[(&str, &str)]) -> Vec<String> {
+    let submission = check_variant(game, sample, edits);
+    let failed = cases(&submission).filter(|case| case["verdict"] != "pass" && case["extra_credit"] != true);
+    failed.map(|case| case["name"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn each_game_says_how_to_leave_on_a_terminal_and_nowhere_else() {
+    for (game, way_out) in [
+        ("adventure", "type quit"),
+        ("frogger", "Ctrl-D"),
+        ("hangman", "answer no"),
+        ("snake", "q quits"),
+        ("twenty-four", "choose 3"),
+    ] {
+        let project = Project::new();
+        project.gradeline(&["play", game]).assert().success().stderr("");
+        let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
+        let mut terminal = fs::File::from(openpt(flags).unwrap());
+        unlockpt(&terminal).unwrap();
+        let side = ioctl_tiocgptpeer(&terminal, flags).unwrap();
+        let played =
+            project.process(GRADELINE).args(["play", game]).stdin(Stdio::null()).stderr(side).output();
+        assert!(played.unwrap().status.success(), "{game}");
+        let mut help = Vec::new();
+        // A terminal whose other side has closed reports an error in place of the end.
+        terminal.read_to_end(&mut help).unwrap_err();
+        assert!(String::from_utf8_lossy(&help).contains(way_out), "{game}");
+    }
 }
 
 /// One submission's result in one case.

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::games::{At, Mistake, assert_caught, grade_samples, result};
+use crate::games::{At, Mistake, assert_caught, check_variant, grade_samples, result};
 use crate::support::Project;
 
 const MISTAKES: &[Mistake] = &[
@@ -78,6 +78,20 @@ const MISTAKES: &[Mistake] = &[
         says: "in all 6 rounds",
     },
     Mistake {
+        right: "rand() % count",
+        wrong: "({ static int next; next++ % count; })",
+        case: "the word varies",
+        at: At::Turn(49),
+        says: "came in the order of words.txt",
+    },
+    Mistake {
+        right: "rand() % count",
+        wrong: "rand() % count % 400",
+        case: "a thousand words",
+        at: At::Where(|case| case["cause"] == "illegal-choice"),
+        says: "were among the first",
+    },
+    Mistake {
         right: "char puzzle[WORD_SIZE]",
         wrong: "static char puzzle[WORD_SIZE]",
         case: "only words of the file",
@@ -109,6 +123,27 @@ fn the_samples_are_graded_whatever_they_draw_and_the_rubric_applies() {
 #[test]
 fn each_mistake_is_caught_at_its_turn() {
     assert_caught("hangman", "right-c/hangman.c", MISTAKES);
+}
+
+#[test]
+fn the_courses_prose_and_a_header_without_labels_earn_full_marks() {
+    let edits = [
+        ("Name: none; a model-written sample, not a student's work", "Model Written"),
+        ("Course: ", ""),
+        ("Section: ", ""),
+        ("Title: Hangman, reseeding rand from the clock for every round", "Hangman"),
+        ("Date: ", ""),
+        (
+            "printf(\"Congratuations!",
+            "printf(\"Congratulations, you guessed a letter in the puzzle!\\nCongratuations!",
+        ),
+        (
+            "printf(\"Sorry, you have made",
+            "printf(\"Sorry, that letter is NOT in the puzzle.\\nSorry, you have made",
+        ),
+    ];
+    let submission = check_variant("hangman", "right-c/hangman.c", &edits);
+    assert_eq!(submission["score"], 100.0, "{submission:#}");
 }
 
 #[test]

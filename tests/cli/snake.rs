@@ -10,7 +10,7 @@ use rustix::pty::{OpenptFlags, ioctl_tiocgptpeer, openpt, unlockpt};
 use rustix::termios::{LocalModes, tcgetattr};
 use serde_json::Value;
 
-use crate::games::{At, Mistake, assert_caught, grade_samples, result};
+use crate::games::{At, Mistake, assert_caught, failed_cases, grade_samples, result};
 use crate::support::{GRADELINE, Project, repository};
 
 const HONOURS: [&str; 3] = ["head and body", "snake takes the candy's colour", "changed cells only"];
@@ -104,6 +104,13 @@ fn honours_done_by_halves_earn_nothing() {
         caught("drawStatus();\n        }", "drawSnake(); drawStatus(); }", HONOURS[2], "have not changed"),
     ];
     assert_caught("snake", "right-mt19937.cpp", &mistakes);
+}
+
+#[test]
+fn bye_may_be_erased_and_leaving_it_out_costs_one_case() {
+    let failed = |bye| failed_cases("snake", "right-rand.cpp", &[(r#""Bye\r\n""#, bye)]);
+    assert_eq!(failed(r#""Bye\r\033[K""#), [""; 0]);
+    assert_eq!(failed(r#""\r""#), ["quit"]);
 }
 
 /// The game, on a terminal of its own.

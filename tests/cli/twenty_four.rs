@@ -1,6 +1,6 @@
 //! The bundled Twenty-four, graded and played.
 
-use crate::games::{At, Mistake, assert_caught, grade_samples, result};
+use crate::games::{At, Mistake, assert_caught, failed_cases, grade_samples, result};
 use crate::support::Project;
 
 const MISTAKES: &[Mistake] = &[
@@ -81,6 +81,20 @@ const MISTAKES: &[Mistake] = &[
         at: At::Where(|case| case["cause"] == "illegal-choice"),
         says: "0, 0, 0, 0",
     },
+    Mistake {
+        right: "rand() % puzzle_count",
+        wrong: "({ static int next; next++ % puzzle_count; })",
+        case: "the puzzle varies from round to round",
+        at: At::Turn(17),
+        says: "came in the order of easy.txt",
+    },
+    Mistake {
+        right: "rand() % puzzle_count",
+        wrong: "rand() % puzzle_count % 400",
+        case: "a thousand puzzles",
+        at: At::Where(|case| case["cause"] == "illegal-choice"),
+        says: "were among the first",
+    },
 ];
 
 #[test]
@@ -97,6 +111,12 @@ fn the_samples_are_graded_whatever_they_draw() {
 #[test]
 fn each_mistake_is_caught_at_its_turn() {
     assert_caught("twenty-four", "right-c.c", MISTAKES);
+}
+
+#[test]
+fn relying_on_the_size_of_the_courses_files_fails_only_the_cases_about_size() {
+    let failed = failed_cases("twenty-four", "right-c.c", &[("rand() % puzzle_count", "rand() % 11")]);
+    assert_eq!(failed, ["only lines of the file", "a thousand puzzles"]);
 }
 
 #[test]

@@ -44,3 +44,10 @@ cases:
       take the enormous brass key that opens every door of the castle but the last one,
       west, down, take coin52, take coin1, take coin2, take coin3, take coin4, take coin5, take coin6, take coin7,
       take coin8, take coin9, take coin10, inventory, north, south, quit]
+
+  # This map has two exits north from tunnel1. Which one counts is open, so the walk never goes that way.
+  - name: the course's own map
+    hint: An exit may lead back to its own room, and a map that gives one direction twice is still valid.
+    files:
+      map.game: {path: sewer.game}
+    input: [up, down, up, east, east, take key, south, east, look, south, north, south, west]

@@ -1,7 +1,7 @@
 group: guessing
 cases:
   - name: a win with no miss
-    hint: The guess that completes the word gets only the closing message.
+    hint: The guess that completes the word ends the round.
     files: {words.txt: "1\nCAT\n"}
     input: [words.txt, yes, T, C, A, no]
 
@@ -11,7 +11,7 @@ cases:
     input: [words.txt, yes, A, N, B, no]
 
   - name: five misses
-    hint: The fifth miss ends the round, and gets only the closing message.
+    hint: The fifth miss ends the round, and the puzzle is not shown again.
     files: {words.txt: "1\nCAT\n"}
     input: [words.txt, yes, B, D, E, F, G, no]
 

@@ -22,12 +22,23 @@ cases:
       yes, A, yes, A, yes, A, yes, A, yes, A, yes, A, yes, A, yes, A, yes, A, yes, A,
       no]
 
+  # 48 rounds are enough to tell that a program keeps to the first half of the file.
   - name: a thousand words
-    hint: The file can hold 1,000 words. Read the whole count, and draw from all of them.
+    hint: The file can hold 1,000 words. Read the whole count, and draw at random from all of them.
     files:
       words.txt: {path: thousand.txt}
     input: [
       words.txt,
-      yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z,
-      yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z,
+      yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z,
+      yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z,
+      yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z,
+      yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z,
+      yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z,
+      yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z,
+      yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z,
+      yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z,
+      yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z,
+      yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z,
+      yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z,
+      yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z, yes, J, Q, V, X, Z,
       no]

@@ -17,8 +17,10 @@ cases:
     hint: Rows 0 and 19 and columns 0 and 29 are on the board, and the box stays whole.
     keys: [up x5, right x24, down x19, left x29, up x19, right x3]
 
+  # Only this case asks for Bye, so that leaving it out is charged once.
   - name: quit
     hint: Print Bye under the status, take one more step, and end.
+    reference_args: [--bye]
     keys: [down, q, down]
 
   - name: quit with a capital

@@ -1,8 +1,8 @@
 group: levels and the menu
 files:
-  easy.txt: "4 4 8 8\n"
-  medium.txt: "7 2 9 6\n"
-  hard.txt: "5 9 1 9\n"
+  easy.txt: {path: known/easy-4488.txt}
+  medium.txt: {path: known/medium-7296.txt}
+  hard.txt: {path: known/hard-5919.txt}
 cases:
   - name: one round
     hint: The answer is the line after the level. Do not take the level's own line break for it.

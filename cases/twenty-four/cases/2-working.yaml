@@ -1,8 +1,8 @@
 group: working
 files:
-  easy.txt: "4 4 8 8\n"
-  medium.txt: "7 2 9 3\n"
-  hard.txt: "9 9 9 9\n"
+  easy.txt: {path: known/easy-4488.txt}
+  medium.txt: {path: known/medium-7293.txt}
+  hard.txt: {path: known/hard-9999.txt}
 cases:
   - name: the handout's examples
     hint: Print each operation as it is carried out, with its left value first.

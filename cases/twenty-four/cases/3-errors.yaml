@@ -1,7 +1,7 @@
 group: errors
 files:
-  easy.txt: "4 4 8 8\n"
-  medium.txt: "7 2 9 1\n"
+  easy.txt: {path: known/easy-4488.txt}
+  medium.txt: {path: known/medium-7291.txt}
 cases:
   - name: invalid symbols
     hint: Look at every character, the first and last too. After the message comes a puzzle, not the menu.
@@ -12,9 +12,9 @@ cases:
     input: [E, 1+2+x, quit, 4+4+8+8, 3]
 
   - name: the wrong numbers
-    hint: Count each digit, 0 included. After the message comes a puzzle, not the menu.
+    hint: Count each digit. After the message comes a puzzle, not the menu.
     input:
-      [M, 7+2+9, 7+2+1, 7+9+1, 2+9+1, 7+2+9+3, 7+2+9+1+5, 7+2+9+1+1, 7+2+9+10, 7+2+9+1+9, 6+3+9+1, "+", 1+2+7+9, 3]
+      [M, 7+2+9, 7+2+1, 7+9+1, 2+9+1, 7+2+9+3, 7+2+9+1+5, 7+2+9+1+1, 7+2+9+1+9, 6+3+9+1, "+", 1+2+7+9, 3]
 
   - name: a number that is shown twice
     hint: Each number must be used as often as it is shown.
@@ -25,7 +25,7 @@ cases:
     input: [E, 4+4), 4 4 8, 8*3, 4+4+8+8, 3]
 
   - name: too many closing parentheses
-    hint: Print the steps up to the surplus ), then the message and the menu. The next answer starts with empty stacks.
+    hint: Print the message, then the menu. The next answer starts with empty stacks.
     input: [E, 8+4*4)-8, 1, (8-4)*4+8), 1, 8)+4+4+8, 1, (8+4))*(4+8), 1, 4+4+8+8, 3]
 
   - name: too many values
@@ -34,7 +34,7 @@ cases:
 
   - name: too many values, one of them 24
     hint: Count the values that are left before you look at any of them.
-    files: {medium.txt: "3 8 1 5\n"}
+    files: {medium.txt: {path: known/medium-3815.txt}}
     input: [M, 5 3*8*1, 1, (3*8)(5-1), 3]
 
   - name: mistyping any puzzle

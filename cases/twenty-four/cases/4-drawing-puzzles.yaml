@@ -14,7 +14,7 @@ cases:
 
   - name: only lines of the file
     hint: With N lines, draw an index from 0 to N - 1. The end of the file is not a puzzle.
-    files: {easy.txt: "8 3 5 2\n"}
+    files: {easy.txt: "8 3 5 2\n8 3 5 2"}
     input: [
       E,
       x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x,
@@ -22,7 +22,7 @@ cases:
       8+3+5+2, 3]
 
   - name: a thousand puzzles
-    hint: A file can hold 1,000 puzzles. Show the numbers in the order written.
+    hint: A file can hold 1,000 puzzles. Draw at random from all of them, and show the numbers in the order written.
     files:
       easy.txt: {path: thousand.txt}
-    player: truncate
+    player: survey
