@@ -1,5 +1,6 @@
 name: adventure
 reference: {game: adventure}
+starter: [starter, README.md, sewer.game, lighthouse.game]
 args: [map.game]
 
 # The map for `play` and `record`. Cases bring their own.

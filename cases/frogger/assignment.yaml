@@ -1,5 +1,6 @@
 name: frogger
 reference: {game: frogger}
+starter: [starter, README.md]
 # The course's starter code prints the capital S, and its handout shows the small one.
 compare:
   replace: {Game started: Game Started}

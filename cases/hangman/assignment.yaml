@@ -1,5 +1,6 @@
 name: hangman
 reference: {game: hangman}
+starter: [starter, README.md, words.txt]
 chance: follow
 compare:
   ignore: [blank-lines]

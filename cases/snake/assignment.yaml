@@ -1,5 +1,6 @@
 name: snake
 reference: {game: snake}
+starter: [starter, README.md]
 chance: follow
 
 groups:

@@ -1,5 +1,6 @@
 name: twenty-four
 reference: {game: twenty-four}
+starter: [starter, README.md, easy.txt, medium.txt, hard.txt]
 chance: follow
 compare:
   ignore: [blank-lines]

@@ -67,6 +67,7 @@ fn load_as(path: &Path, purpose: Purpose) -> Result<Assignment> {
     let submit = raw.submit.take().map(|names| names.into_vec()).unwrap_or_default();
     let submit = at.key("submit").blame(submit.iter().map(|name| inner_name(name)).collect())?;
     let recipe = recipe(&mut raw, at, &mut folder)?;
+    let starter = raw.starter.take().map(|raw| folder.data_files(raw, at.key("starter"))).transpose()?;
     let mut template = Case { points: 1.0, ..Case::default() };
     Settings::new(raw.take_settings(), at, &mut folder)?.apply(&mut template);
 
@@ -96,6 +97,7 @@ fn load_as(path: &Path, purpose: Purpose) -> Result<Assignment> {
         recorded,
         submit,
         recipe,
+        starter: starter.unwrap_or_default(),
         groups,
         cases,
         template,

@@ -22,6 +22,8 @@ pub struct Assignment {
     /// The file names that a submission is expected to have.
     pub submit: Vec<String>,
     pub recipe: Recipe,
+    /// What a student starts from.
+    pub starter: Vec<DataFile>,
     pub groups: Vec<Group>,
     pub cases: Vec<Case>,
     /// A case with no input and the top-level rules, from which new cases start.

@@ -94,6 +94,8 @@ with_settings! {
         pub build: Option<CommandLine>,
         /// Files laid over each submission before the build.
         pub provide: Option<RawFiles>,
+        /// Files that a student starts from, which `gradeline starter` writes out.
+        pub starter: Option<RawFiles>,
         /// Stages, as a list or by name.
         pub groups: Option<ListOrMap<Vec<RawGroup>, Ordered<RawGroup>>>,
         /// What a late submission loses.

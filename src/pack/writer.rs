@@ -49,6 +49,7 @@ impl Writer<'_> {
             recorded,
             submit,
             recipe,
+            starter,
             groups,
             late,
             checks,
@@ -79,6 +80,7 @@ impl Writer<'_> {
         lines.extend(build.as_ref().map(|command| format!("build: {}", list(command))));
         lines.extend(run.as_ref().map(|command| format!("run: {}", list(command))));
         lines.extend(self.data_files("provide", provide));
+        lines.extend(self.data_files("starter", starter));
         let Case { args, reference_args, files, .. } = self.template;
         lines.extend((!args.is_empty()).then(|| format!("args: {}", list(args))));
         lines.extend(
