@@ -8,8 +8,19 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     /// Wrong usage, or a bad assignment or input file: the user can mend it.
     Input(String),
+    /// The instructor's own program did not do its part: the reference, its player or a checker.
+    Reference(ReferenceFailure),
     /// gradeline or its machine failed.
     Internal(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ReferenceFailure {
+    pub case: Option<String>,
+    /// One line, such as "the reference crashed".
+    pub reason: String,
+    /// What the program or its compiler had to say.
+    pub messages: String,
 }
 
 impl Error {
@@ -17,15 +28,48 @@ impl Error {
         Self::Input(message.to_string())
     }
 
+    pub fn reference(reason: impl Display) -> Self {
+        Self::Reference(ReferenceFailure { reason: reason.to_string(), ..ReferenceFailure::default() })
+    }
+
     pub fn internal(message: impl Display) -> Self {
         Self::Internal(message.to_string())
+    }
+
+    /// The same error, with `more` on the lines below it.
+    pub fn followed_by(mut self, more: &str) -> Self {
+        let text = match &mut self {
+            Self::Input(message) | Self::Internal(message) => message,
+            Self::Reference(failure) => &mut failure.messages,
+        };
+        *text = if text.is_empty() { more.to_owned() } else { format!("{text}\n{more}") };
+        self
+    }
+
+    pub fn exit_status(&self) -> u8 {
+        match self {
+            Self::Input(_) | Self::Reference(_) => 2,
+            Self::Internal(_) => 3,
+        }
     }
 }
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::Input(message) | Self::Internal(message)) = self;
-        f.write_str(message)
+        match self {
+            Self::Input(message) | Self::Internal(message) => f.write_str(message),
+            Self::Reference(failure) => failure.fmt(f),
+        }
+    }
+}
+
+impl Display for ReferenceFailure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(case) = &self.case {
+            write!(f, "in case `{case}`, ")?;
+        }
+        f.write_str(&self.reason)?;
+        if self.messages.is_empty() { Ok(()) } else { write!(f, "\n{}", self.messages) }
     }
 }
 

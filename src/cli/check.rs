@@ -7,6 +7,7 @@ use regex::RegexBuilder;
 
 use super::session::{RunArgs, Session};
 use crate::error::{Context, Error, Result};
+use crate::grade::grade_class;
 use crate::intake;
 use crate::model::Case;
 use crate::report::{self, Format, Invocation};
@@ -41,7 +42,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         session.options.some_cases_only = true;
     }
     let submission = intake::one(path, &session.assignment.expected(), &session.folder()?)?;
-    let results = session.grader()?.grade(std::slice::from_ref(&submission), &|| ())?;
+    let results = grade_class(&session.judge()?, std::slice::from_ref(&submission), &|| ())?;
     let invocation = Invocation {
         program: std::env::args_os().next().map(|program| program.to_string_lossy().into_owned()),
         assignment: args.assignment,

@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use indicatif::{ProgressBar, ProgressStyle};
-
 use super::marks::MarksFile;
+use super::progress::progress_bar;
 use super::session::{RunArgs, Session};
 use super::{class_hunt, marks_origin};
 use crate::error::{Context, Result};
-use crate::grade::Results;
 use crate::grade::shard::{Part, Shard};
+use crate::grade::{Results, fingerprint, grade_class};
 use crate::intake;
 use crate::report::{self, Invocation};
 
@@ -64,17 +63,24 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         &session.folder()?,
     )?;
     let marks = MarksFile::read(args.marks.as_deref(), &args.out, &session.assignment, &class.submissions)?;
-    let grader = session.grader()?;
-    let found = args.hunt.map(|_| class_hunt::prepare(&grader, &args.out)).transpose()?;
+    let judge = session.judge()?;
+    let found = args.hunt.map(|_| class_hunt::prepare(&judge, &args.out)).transpose()?;
 
-    let stamp =
-        |part| Shard::new(part, &class.submissions, &args.assignment, grader.fingerprint(), marks.marking()?);
+    let stamp = |part| {
+        Shard::new(
+            part,
+            &class.submissions,
+            &args.assignment,
+            fingerprint(judge.programs(), args.seed),
+            marks.marking()?,
+        )
+    };
     let shard = args.shard.map(stamp).transpose()?;
     let share = shard.as_ref().map(|shard| shard.select(&class.submissions));
     let submissions = share.as_ref().unwrap_or(&class.submissions);
 
     let bar = progress_bar(submissions.len(), "grading");
-    let results = grader.grade(submissions, &|| bar.inc(1));
+    let results = grade_class(&judge, submissions, &|| bar.inc(1));
     bar.finish_and_clear();
     let mut results = Results { shard, ..results? };
     results.notices.splice(0..0, class.notices);
@@ -101,16 +107,4 @@ pub fn publish(results: &Results, assignment: String, out: &Path) -> Result<Exit
         .or_internal("cannot print the summary")?;
     let incomplete = results.submissions.iter().any(|submission| submission.score.is_none());
     Ok(if incomplete { ExitCode::from(3) } else { ExitCode::SUCCESS })
-}
-
-/// Drawn on stderr, and only if that is a terminal that the log is not using.
-pub fn progress_bar(steps: usize, doing: &'static str) -> ProgressBar {
-    if tracing::enabled!(tracing::Level::DEBUG) {
-        return ProgressBar::hidden();
-    }
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left")
-        .expect("the template is valid");
-    let bar = ProgressBar::new(steps as u64).with_style(style).with_message(doing);
-    bar.tick();
-    bar
 }

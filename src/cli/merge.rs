@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::marks::MarksFile;
 use crate::error::Result;
-use crate::grade::shard;
+use crate::grade::merge;
 use crate::report;
 
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let read = |path: &PathBuf| Ok((path.display().to_string(), report::read_results(path)?));
-    let (results, first) = shard::merge(args.shards.iter().map(read).collect::<Result<_>>()?)?;
+    let (results, first) = merge(args.shards.iter().map(read).collect::<Result<_>>()?)?;
     let status = super::grade::publish(&results, first.assignment, &args.out)?;
     MarksFile::finish_merge(first.marks, &args.out)?;
     Ok(status)

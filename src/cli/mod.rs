@@ -16,6 +16,7 @@ mod merge;
 mod new;
 mod pack;
 mod play;
+mod progress;
 mod record;
 mod search;
 mod session;
@@ -24,7 +25,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -73,10 +74,7 @@ pub fn main() -> ExitCode {
     }
     dispatch(command).unwrap_or_else(|error| {
         anstream::eprintln!("error: {error}");
-        ExitCode::from(match error {
-            Error::Input(_) => 2,
-            Error::Internal(_) => 3,
-        })
+        ExitCode::from(error.exit_status())
     })
 }
 

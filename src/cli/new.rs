@@ -10,7 +10,7 @@ use super::bundled;
 use super::session::{RunArgs, Session, bundled_game};
 use crate::assignment::{self, Assignment, FILE_NAME, Language, Reference, import};
 use crate::error::{Context, Error, Result};
-use crate::grade::Grader;
+use crate::grade::{Judge, allow_for_chance};
 use crate::intake;
 use crate::model::{Case, Ending, Input, Typed};
 use crate::report::words::{count, shell_word};
@@ -64,7 +64,7 @@ fn draft_from_solution(name: &str, draft: &Path) -> Result<()> {
     }
     let session = Session::open_with(around_solution, name, &RunArgs::default(), &[])?;
     session.tidy_on_interrupt()?;
-    let grader = session.grader()?;
+    let judge = session.judge()?;
     let solution = intake::one(source, &Default::default(), &session.folder()?)?;
     let (reference, folder) = match &solution.files[..] {
         [only] => (only.name.as_str(), draft.to_owned()),
@@ -74,7 +74,7 @@ fn draft_from_solution(name: &str, draft: &Path) -> Result<()> {
         copy(&file.source, &folder.join(&file.name))?;
     }
     let language = solution.files.iter().find_map(|file| Language::of_file(&file.name));
-    write_draft(draft, &assignment::starter_yaml(reference, language, &first_case(&grader)?))
+    write_draft(draft, &assignment::starter_yaml(reference, language, &first_case(&judge)?))
 }
 
 /// An assignment with nothing but its reference.
@@ -84,15 +84,15 @@ fn around_solution(path: &Path) -> Result<Assignment> {
 }
 
 /// The guess that the solution takes best: it ends well, and before the input does.
-fn first_case(grader: &Grader) -> Result<Case> {
+fn first_case(judge: &Judge) -> Result<Case> {
     let case_of = |lines| Case { name: "first".to_owned(), input: Input::Lines(lines), ..Case::default() };
     let mut best = None;
     for guess in GUESSES {
         let mut case = case_of(guess.iter().map(|&line| line.to_owned()).collect());
         case.limits.cpu = Some(std::time::Duration::from_secs(2));
-        let run = match grader.baseline(&case) {
+        let run = match judge.baseline(&case) {
             Ok(baseline) => baseline.transcript,
-            Err(Error::Input(_)) => continue,
+            Err(Error::Reference(_)) => continue,
             Err(ours) => return Err(ours),
         };
         let flaws = (run.ending != Ending::Exited(0), run.typed().any(|typed| *typed == Typed::EndOfInput));
@@ -111,7 +111,7 @@ fn first_case(grader: &Grader) -> Result<Case> {
         return Ok(case_of(Vec::new()));
     };
     let mut case = case_of(lines);
-    if grader.allow_for_chance(&mut case)? {
+    if allow_for_chance(&judge.executor, &mut case)? {
         anstream::println!("note: The solution makes random choices, so the assignment sets `chance`.");
     }
     Ok(case)

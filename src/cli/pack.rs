@@ -54,7 +54,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         handout: handout.as_deref(),
         shards: args.shards.unwrap_or(DEFAULT_SHARDS),
     };
-    for notice in pack::write(session.grader()?, &request, &session.folder()?)? {
+    for notice in pack::write(session.judge()?, &request, &session.folder()?)? {
         eprintln!("{}", printable(notice.as_bytes()));
     }
     Ok(ExitCode::SUCCESS)

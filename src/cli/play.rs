@@ -33,13 +33,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
         };
         case.args = args.args.iter().map(|arg| absolute(arg).unwrap_or_else(|| arg.clone())).collect();
     }
-    let grader = session.grader()?;
-    if grader.reference.is_none() && session.assignment.recorded.is_some() {
+    let judge = session.judge()?;
+    if judge.programs().reference.is_none() && session.assignment.recorded.is_some() {
         return Err(Error::input(
             "there is no reference to play: this pack was made without --with-reference",
         ));
     }
-    let (mut reference, _folder) = grader.playable(&case, args.seed)?;
+    let (mut reference, _folder) = judge.executor.playable(&case, args.seed)?;
     if matches!(session.assignment.reference, Some(Reference::Game(_))) && case.files.is_empty() {
         reference.current_dir(std::env::current_dir().or_internal("cannot find the current folder")?);
     }

@@ -10,7 +10,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use super::bundled;
 use crate::assignment::{self, Assignment};
 use crate::error::{Context, Error, Result};
-use crate::grade::{Cache, Grader, Options};
+use crate::grade::{Cache, Judge, Options};
 use crate::run::{self, Runner, Scratch, Settings};
 
 #[derive(clap::Args, Default)]
@@ -84,8 +84,8 @@ impl Session {
         })
     }
 
-    pub fn grader(&self) -> Result<Grader<'_>> {
-        Grader::new(&self.assignment, &self.runner, &self.options)
+    pub fn judge(&self) -> Result<Judge<'_>> {
+        Judge::new(&self.assignment, &self.runner, self.options.clone())
     }
 
     /// An empty folder that lasts as long as the session.

@@ -2,55 +2,57 @@
 
 use std::path::Path;
 
-use super::execute::{Plan, own_failure};
-use super::{Grader, Program, crash};
+use super::crash;
+use super::executor::{Executor, own_failure};
+use super::plan::Plan;
+use super::program::Program;
+use super::trial::replay_of;
 use crate::compare::printable;
 use crate::error::{Error, Result};
 use crate::model::{Budget, Case, DataFile, Ending, Input, Transcript};
 
 const ARGUMENTS: [&str; 3] = [".input", ".expected", ".actual"];
 
-impl Grader<'_> {
-    /// None if the checker accepts; otherwise its reason.
-    pub(super) fn ask_checker(
-        &self,
-        path: &Path,
-        student: &Program,
-        expected: &Transcript,
-        actual: &Transcript,
-        case: &Case,
-    ) -> Result<Option<String>> {
-        // A program that crashed or was stopped fails whatever it printed.
-        if matches!(actual.ending, Ending::Signalled(_) | Ending::Stopped(_)) {
-            return Ok(None);
+/// None if the checker accepts; otherwise its reason.
+pub fn ask(
+    executor: &Executor,
+    path: &Path,
+    student: &Program,
+    expected: &Transcript,
+    actual: &Transcript,
+    case: &Case,
+) -> Result<Option<String>> {
+    // A program that crashed or was stopped fails whatever it printed.
+    if matches!(actual.ending, Ending::Signalled(_) | Ending::Stopped(_)) {
+        return Ok(None);
+    }
+    let checker =
+        executor.programs.checkers.get(path).ok_or_else(|| Error::internal("the checker was not built"))?;
+    let input = match replay_of(actual, case) {
+        Input::Stdin(bytes) => bytes,
+        Input::Lines(lines) => lines.iter().flat_map(|line| line.bytes().chain([b'\n'])).collect(),
+        Input::Keys(keys) => keys.iter().flat_map(|key| format!("{key}\n").into_bytes()).collect(),
+        Input::Player { .. } => Vec::new(),
+    };
+    let texts = ARGUMENTS.into_iter().zip([input, expected.output(), actual.output()]);
+    let written = actual.files.iter().map(|(name, bytes)| (name.as_str(), bytes.clone()));
+    let files: Vec<DataFile> = (written.chain(texts))
+        .map(|(name, bytes)| DataFile { name: name.into(), bytes: bytes.into(), executable: false })
+        .collect();
+    let plan = Plan {
+        run: None,
+        args: ARGUMENTS.to_vec(),
+        files: case.files.iter().chain(&files).collect(),
+        outputs: Vec::new(),
+        input: &Input::Stdin(Vec::new()),
+        ..Plan::of(case, Budget::TOOL, None)
+    };
+    let run = executor.execute(checker, &plan, student)?;
+    match run.ending {
+        Ending::Exited(0) => Ok(None),
+        Ending::Exited(1) if crash::uncaught(checker, &run).is_none() => {
+            Ok(Some(printable(run.output().trim_ascii()).lines().next().unwrap_or_default().to_owned()))
         }
-        let checker = self.checkers.get(path).ok_or_else(|| Error::internal("the checker was not built"))?;
-        let input = match super::trial::replay_of(actual, case) {
-            Input::Stdin(bytes) => bytes,
-            Input::Lines(lines) => lines.iter().flat_map(|line| line.bytes().chain([b'\n'])).collect(),
-            Input::Keys(keys) => keys.iter().flat_map(|key| format!("{key}\n").into_bytes()).collect(),
-            Input::Player { .. } => Vec::new(),
-        };
-        let texts = ARGUMENTS.into_iter().zip([input, expected.output(), actual.output()]);
-        let written = actual.files.iter().map(|(name, bytes)| (name.as_str(), bytes.clone()));
-        let files: Vec<DataFile> = (written.chain(texts))
-            .map(|(name, bytes)| DataFile { name: name.into(), bytes: bytes.into(), executable: false })
-            .collect();
-        let plan = Plan {
-            run: None,
-            args: ARGUMENTS.to_vec(),
-            files: case.files.iter().chain(&files).collect(),
-            outputs: Vec::new(),
-            input: &Input::Stdin(Vec::new()),
-            ..Plan::of(case, Budget::TOOL, None)
-        };
-        let run = self.execute(checker, &plan, student)?;
-        match run.ending {
-            Ending::Exited(0) => Ok(None),
-            Ending::Exited(1) if crash::uncaught(checker, &run).is_none() => {
-                Ok(Some(printable(run.output().trim_ascii()).lines().next().unwrap_or_default().to_owned()))
-            }
-            _ => Err(own_failure("the checker", run.ending, &run)),
-        }
+        _ => Err(own_failure("the checker", run.ending, case, &run)),
     }
 }

@@ -5,11 +5,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use rayon::prelude::*;
 use tracing::{debug, debug_span};
 
+use super::judge::Judge;
+use super::program::{Built, Program};
+use super::results::{CaseResult, RESULTS_FORMAT, Results, SubmissionResult};
 use super::sharing::SharedEvidence;
-use super::{
-    Baseline, Built, CaseResult, Grader, Program, RESULTS_FORMAT, Results, SubmissionResult, Trial, checks,
-    score, twins,
-};
+use super::trial::{Baseline, Trial};
+use super::{baselines, checks, crash, score, twins};
 use crate::build::BuildFailure;
 use crate::compare::{self, printable};
 use crate::error::{Error, Result};
@@ -17,128 +18,129 @@ use crate::intake::Submission;
 use crate::model::{Case, Cause, Input, Judgement, Location, Verdict};
 use crate::run::Turns;
 
-impl Grader<'_> {
-    /// `progress` is called once for each submission.
-    pub fn grade(&self, submissions: &[Submission], progress: &(dyn Fn() + Sync)) -> Result<Results> {
-        let baselines = self.baselines()?;
-        let evidence = SharedEvidence::default();
-        let run = |submission| {
-            let mut result = self.run_all(submission, &baselines);
-            let failures = result.cases.iter_mut().filter_map(|case| case.judgement.evidence.as_mut());
-            failures.for_each(|own| evidence.share(own));
-            result
-        };
-        let graded =
-            twins::group(self.assignment, submissions).into_par_iter().with_max_len(1).flat_map(|group| {
-                let first = &submissions[group[0]];
-                let shared = run(first);
-                group.into_par_iter().map(move |index| {
-                    let submission = &submissions[index];
-                    let own = if twins::holds_for(&shared, first, submission) {
-                        shared.clone()
-                    } else {
-                        run(submission)
-                    };
-                    let result = self.complete(own, submission);
-                    progress();
-                    (index, result)
-                })
-            });
-        let mut graded: Vec<(usize, SubmissionResult)> = graded.collect();
-        graded.sort_by_key(|&(index, _)| index);
-        self.save_own_programs();
-        Ok(Results {
-            format: RESULTS_FORMAT,
-            assignment: self.assignment.name.clone(),
-            seed: self.seed,
-            notices: self.notices(&baselines),
-            submissions: graded.into_iter().map(|(_, result)| result).collect(),
-            ..Results::default()
-        })
-    }
+/// `progress` is called once for each submission.
+pub fn grade_class(
+    judge: &Judge,
+    submissions: &[Submission],
+    progress: &(dyn Fn() + Sync),
+) -> Result<Results> {
+    let baselines = baselines::baselines(judge)?;
+    let evidence = SharedEvidence::default();
+    let run = |submission| {
+        let mut result = run_all(judge, submission, &baselines);
+        let failures = result.cases.iter_mut().filter_map(|case| case.judgement.evidence.as_mut());
+        failures.for_each(|own| evidence.share(own));
+        result
+    };
+    let graded =
+        twins::group(judge.assignment, submissions).into_par_iter().with_max_len(1).flat_map(|group| {
+            let first = &submissions[group[0]];
+            let shared = run(first);
+            group.into_par_iter().map(move |index| {
+                let submission = &submissions[index];
+                let own = if twins::holds_for(&shared, first, submission) {
+                    shared.clone()
+                } else {
+                    run(submission)
+                };
+                let result = complete(judge, own, submission);
+                progress();
+                (index, result)
+            })
+        });
+    let mut graded: Vec<(usize, SubmissionResult)> = graded.collect();
+    graded.sort_by_key(|&(index, _)| index);
+    judge.programs().save_own();
+    Ok(Results {
+        format: RESULTS_FORMAT,
+        assignment: judge.assignment.name.clone(),
+        seed: judge.executor.seed,
+        notices: notices(judge, &baselines),
+        submissions: graded.into_iter().map(|(_, result)| result).collect(),
+        ..Results::default()
+    })
+}
 
-    pub(super) fn save_own_programs(&self) {
-        self.reference.iter().chain(self.checkers.values()).for_each(|program| self.save(program));
-    }
-
-    fn notices(&self, baselines: &[Baseline]) -> Vec<String> {
-        let mut notices = [self.assignment.notices.clone(), self.doubts(baselines)].concat();
-        if self.runner.host.turns == Turns::Plain {
-            notices.push(
-                "the plain runner was used, so output is compared as a whole and not turn by turn".into(),
-            );
-        }
-        if !self.runner.sandboxed {
-            notices.push("the sandbox was off".into());
-        }
+fn notices(judge: &Judge, baselines: &[Baseline]) -> Vec<String> {
+    let mut notices =
+        [judge.assignment.notices.clone(), baselines::doubts(&judge.assignment.cases, baselines)].concat();
+    if judge.executor.runner.host.turns == Turns::Plain {
         notices
+            .push("the plain runner was used, so output is compared as a whole and not turn by turn".into());
     }
+    if !judge.executor.runner.sandboxed {
+        notices.push("the sandbox was off".into());
+    }
+    notices
+}
 
-    /// The part of a result that depends on the files alone.
-    fn run_all(&self, submission: &Submission, baselines: &[Baseline]) -> SubmissionResult {
-        // Threads take over each other's work, so each span names its parent and does not inherit one.
-        let span = debug_span!(parent: None, "submission", id = submission.id).entered();
-        let parent = span.id();
-        let cases = &self.assignment.cases;
-        let mut result = SubmissionResult::default();
-        let everywhere = |judgement: Judgement| vec![judgement; cases.len()];
-        let judgements =
-            match submission.missing.as_ref().map_or_else(|| Ok(guarded(|| self.build(submission))), Err) {
-                Err(reason) => {
-                    everywhere(Judgement::failure(Verdict::Missing, Cause::NothingSubmitted, text(reason)))
-                }
-                Ok(Err(error)) => everywhere(grader_error(&error)),
-                Ok(Ok(Built::Failed(failure))) => {
-                    result.build_log = Some(text(&failure.log)).filter(|log| !log.is_empty());
-                    everywhere(build_failed(&failure))
-                }
-                Ok(Ok(Built::Program(program))) => {
-                    result.language = program.language();
-                    result.notes = program.artifact.notes.iter().map(|note| text(note)).collect();
-                    let runs = cases.par_iter().zip(baselines).with_max_len(1);
-                    let judge = |(case, baseline): (&Case, _)| {
-                        let _case = debug_span!(parent: parent.clone(), "case", name = case.name).entered();
-                        let judgement = self.judgement(&program, case, baseline);
-                        debug!(verdict = judgement.verdict.name(), why = judgement.explanation, "judged");
-                        judgement
-                    };
-                    let judgements = runs.map(judge).collect();
-                    self.save(&program);
-                    judgements
-                }
+/// The part of a result that depends on the files alone.
+fn run_all(judge: &Judge, submission: &Submission, baselines: &[Baseline]) -> SubmissionResult {
+    // Threads take over each other's work, so each span names its parent and does not inherit one.
+    let span = debug_span!(parent: None, "submission", id = submission.id).entered();
+    let parent = span.id();
+    let cases = &judge.assignment.cases;
+    let mut result = SubmissionResult::default();
+    let everywhere = |judgement: Judgement| vec![judgement; cases.len()];
+    let judgements = match submission
+        .missing
+        .as_ref()
+        .map_or_else(|| Ok(guarded(|| judge.programs().build(submission))), Err)
+    {
+        Err(reason) => {
+            everywhere(Judgement::failure(Verdict::Missing, Cause::NothingSubmitted, text(reason)))
+        }
+        Ok(Err(error)) => everywhere(grader_error(&error)),
+        Ok(Ok(Built::Failed(failure))) => {
+            result.build_log = Some(text(&failure.log)).filter(|log| !log.is_empty());
+            everywhere(build_failed(&failure))
+        }
+        Ok(Ok(Built::Program(program))) => {
+            result.language = program.language();
+            result.notes = program.artifact.notes.iter().map(|note| text(note)).collect();
+            let runs = cases.par_iter().zip(baselines).with_max_len(1);
+            let judge_case = |(case, baseline): (&Case, _)| {
+                let _case = debug_span!(parent: parent.clone(), "case", name = case.name).entered();
+                let judgement = judgement(judge, &program, case, baseline);
+                debug!(verdict = judgement.verdict.name(), why = judgement.explanation, "judged");
+                judgement
             };
-        result.cases =
-            cases.iter().zip(judgements).map(|(case, judgement)| case_result(case, judgement)).collect();
-        result
-    }
+            let judgements = runs.map(judge_case).collect();
+            judge.programs().save(&program);
+            judgements
+        }
+    };
+    result.cases =
+        cases.iter().zip(judgements).map(|(case, judgement)| case_result(case, judgement)).collect();
+    result
+}
 
-    fn judgement(&self, program: &Program, case: &Case, baseline: &Baseline) -> Judgement {
-        let judge = || {
-            let mut trial = self.trial(program, case, baseline)?;
-            if let Some(rule) = open_rule_before_failure(case, &trial) {
-                let reason = "with this program's draws, the case reaches what the reference leaves open";
-                return Err(Error::input(format_args!("{reason}: {rule}")));
-            }
-            self.explain_crash(program, case, &mut trial);
-            Ok(trial.judgement)
-        };
-        guarded(judge).unwrap_or_else(|error| grader_error(&error))
-    }
+fn judgement(judge: &Judge, program: &Program, case: &Case, baseline: &Baseline) -> Judgement {
+    let attempt = || {
+        let mut trial = judge.trial(program, case, baseline)?;
+        if let Some(rule) = open_rule_before_failure(case, &trial) {
+            let reason = "with this program's draws, the case reaches what the reference leaves open";
+            return Err(Error::input(format_args!("{reason}: {rule}")));
+        }
+        crash::explain(&judge.executor, program, case, &mut trial);
+        Ok(trial.judgement)
+    };
+    guarded(attempt).unwrap_or_else(|error| grader_error(&error))
+}
 
-    fn complete(&self, shared: SubmissionResult, submission: &Submission) -> SubmissionResult {
-        let mut result = SubmissionResult {
-            id: submission.id.clone(),
-            name: submission.name.clone(),
-            aliases: submission.aliases.clone(),
-            late: submission.late,
-            notes: [&submission.notes[..], &shared.notes].concat(),
-            ..shared
-        };
-        let tool = |command: &[String]| guarded(|| self.run_tool(submission, command));
-        result.checks = checks::run(self.assignment, submission, result.language, &tool);
-        score::total(self.assignment, &mut result);
-        result
-    }
+fn complete(judge: &Judge, shared: SubmissionResult, submission: &Submission) -> SubmissionResult {
+    let mut result = SubmissionResult {
+        id: submission.id.clone(),
+        name: submission.name.clone(),
+        aliases: submission.aliases.clone(),
+        late: submission.late,
+        notes: [&submission.notes[..], &shared.notes].concat(),
+        ..shared
+    };
+    let tool = |command: &[String]| guarded(|| judge.executor.run_tool(submission, command));
+    result.checks = checks::run(judge.assignment, submission, result.language, &tool);
+    score::total(judge.assignment, &mut result);
+    result
 }
 
 /// Fixed input that suits the reference's own draws may not suit a student's, and that is the case's fault.

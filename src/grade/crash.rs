@@ -4,10 +4,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::budget;
 use super::cache::key;
-use super::execute::Plan;
+use super::executor::Executor;
+use super::plan::Plan;
+use super::program::{Built, Program};
 use super::trial::{Trial, replay_of};
-use super::{Built, Grader, Program, budget};
 use crate::assignment::Language;
 use crate::compare::printable;
 use crate::error::Error;
@@ -148,57 +150,55 @@ pub fn uncaught(program: &Program, run: &Transcript) -> Option<Crash> {
     }
 }
 
-impl Grader<'_> {
-    /// Adds the reason and the place to a crash. A sanitizer's findings never change a verdict.
-    pub fn explain_crash(&self, program: &Program, case: &Case, trial: &mut Trial) {
-        if trial.judgement.cause != Some(Cause::Crash) {
-            return;
-        }
-        let Some(crash) =
-            uncaught(program, &trial.actual).or_else(|| self.sanitizer_report(program, case, trial))
-        else {
-            return;
-        };
-        let judgement = &mut trial.judgement;
-        judgement.location = crash.location;
-        if program.language() == Some(Language::Java) && crash.name.starts_with("OutOfMemoryError") {
-            // The JVM's heap is sized by the memory limit, so this is how Java reaches it.
-            (judgement.verdict, judgement.cause) = (Verdict::MemoryLimit, Some(Cause::MemoryLimit));
-            judgement.explanation = Some("the program used more memory than it is allowed".into());
-            return;
-        }
-        judgement.explanation = Some(match crash.plain {
-            Some(plain) => format!("the program crashed because it {plain} ({})", crash.name),
-            None => format!("the program crashed with {}", crash.name),
-        });
+/// Adds the reason and the place to a crash. A sanitizer's findings never change a verdict.
+pub fn explain(executor: &Executor, program: &Program, case: &Case, trial: &mut Trial) {
+    if trial.judgement.cause != Some(Cause::Crash) {
+        return;
     }
+    let Some(crash) =
+        uncaught(program, &trial.actual).or_else(|| sanitizer_report(executor, program, case, trial))
+    else {
+        return;
+    };
+    let judgement = &mut trial.judgement;
+    judgement.location = crash.location;
+    if program.language() == Some(Language::Java) && crash.name.starts_with("OutOfMemoryError") {
+        // The JVM's heap is sized by the memory limit, so this is how Java reaches it.
+        (judgement.verdict, judgement.cause) = (Verdict::MemoryLimit, Some(Cause::MemoryLimit));
+        judgement.explanation = Some("the program used more memory than it is allowed".into());
+        return;
+    }
+    judgement.explanation = Some(match crash.plain {
+        Some(plain) => format!("the program crashed because it {plain} ({})", crash.name),
+        None => format!("the program crashed with {}", crash.name),
+    });
+}
 
-    fn sanitizer_report(&self, program: &Program, case: &Case, trial: &Trial) -> Option<Crash> {
-        let recipe = &self.assignment.recipe;
-        let c_family = matches!(program.language(), Some(Language::C | Language::Cpp));
-        let faulted = matches!(trial.actual.ending, Ending::Signalled(signal) if signal != libc::SIGKILL);
-        if !c_family || recipe.build.is_some() || !faulted {
-            return None;
-        }
-        let input = replay_of(&trial.actual, case);
-        let usual = budget::for_student(case, program.language(), &trial.expected);
-        let budget = Budget { cpu: usual.cpu * 5, memory: Budget::TOOL.memory, ..usual };
-        let mut plan = Plan { input: &input, ..Plan::of(case, budget, self.pin_if_random(case)) };
-        plan.environment
-            .push(("ASAN_OPTIONS", "verify_asan_link_order=0:detect_leaks=0:handle_abort=1:handle_sigill=1"));
-        let rerun = || {
-            let build = || match self.build_sources(program.sources.clone(), recipe, true) {
-                Ok(Built::Program(sanitized)) => Some(sanitized),
-                _ => None,
-            };
-            let sanitized = program.sanitized.get_or_init(build).as_deref();
-            self.execute_afresh(
-                sanitized.ok_or_else(|| Error::internal("the sanitizers are not installed"))?,
-                &plan,
-            )
-        };
-        let errors = printable(&program.remember(key(&("sanitized", &plan)), rerun).ok()?.errors());
-        let undefined = UNDEFINED.read(&errors, program, false).filter(|crash| crash.location.is_some());
-        undefined.or_else(|| ADDRESS.read(&errors, program, false))
+fn sanitizer_report(executor: &Executor, program: &Program, case: &Case, trial: &Trial) -> Option<Crash> {
+    let recipe = &executor.programs.assignment.recipe;
+    let c_family = matches!(program.language(), Some(Language::C | Language::Cpp));
+    let faulted = matches!(trial.actual.ending, Ending::Signalled(signal) if signal != libc::SIGKILL);
+    if !c_family || recipe.build.is_some() || !faulted {
+        return None;
     }
+    let input = replay_of(&trial.actual, case);
+    let usual = budget::for_student(case, program.language(), &trial.expected);
+    let budget = Budget { cpu: usual.cpu * 5, memory: Budget::TOOL.memory, ..usual };
+    let mut plan = Plan { input: &input, ..Plan::of(case, budget, executor.pin_if_random(case)) };
+    plan.environment
+        .push(("ASAN_OPTIONS", "verify_asan_link_order=0:detect_leaks=0:handle_abort=1:handle_sigill=1"));
+    let rerun = || {
+        let build = || match executor.programs.build_sources(program.sources.clone(), recipe, true) {
+            Ok(Built::Program(sanitized)) => Some(sanitized),
+            _ => None,
+        };
+        let sanitized = program.sanitized.get_or_init(build).as_deref();
+        executor.execute_afresh(
+            sanitized.ok_or_else(|| Error::internal("the sanitizers are not installed"))?,
+            &plan,
+        )
+    };
+    let errors = printable(&program.remember(key(&("sanitized", &plan)), rerun).ok()?.errors());
+    let undefined = UNDEFINED.read(&errors, program, false).filter(|crash| crash.location.is_some());
+    undefined.or_else(|| ADDRESS.read(&errors, program, false))
 }

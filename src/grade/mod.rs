@@ -1,14 +1,21 @@
 //! Builds and runs everything in parallel, and turns verdicts into scores.
+//!
+//! Each of three parts rests on the one before. The `store` builds programs and caches them. The `executor` runs a
+//! program once. The `judge` decides what a case expects, and whether a program met that. `class` puts a whole class
+//! before the judge.
 
-mod baseline;
+mod baselines;
 mod budget;
 mod cache;
 mod checker;
 pub mod checks;
 mod class;
 mod crash;
-mod execute;
-mod grader;
+mod executor;
+mod fingerprint;
+mod judge;
+mod merge;
+mod plan;
 mod program;
 mod protocol;
 mod recorded;
@@ -17,14 +24,19 @@ mod results;
 pub mod score;
 pub mod shard;
 mod sharing;
+mod store;
 mod trial;
 mod twins;
 
-pub use baseline::Baseline;
+pub use baselines::baselines;
 pub use budget::presses_keys;
 pub use cache::Cache;
-pub use grader::{Grader, Options};
+pub use class::grade_class;
+pub use fingerprint::fingerprint;
+pub use judge::{Judge, Options};
+pub use merge::merge;
 pub use program::{Built, Program};
 pub use recorded::Recording;
+pub use rehearse::{allow_for_chance, rehearse};
 pub use results::*;
-pub use trial::{Trial, replay_of};
+pub use trial::{Baseline, Trial, replay_of};

@@ -7,14 +7,15 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::execute::{Plan, own_failure};
-use super::{Grader, Program};
+use super::executor::{Executor, own_failure};
+use super::plan::Plan;
+use super::program::Program;
 use crate::compare::printable;
 use crate::error::{Context, Error, Result};
-use crate::model::{Budget, Case, Ending, Form, Transcript, Turn, Typed};
+use crate::model::{Budget, Case, DataFile, Ending, Form, Transcript, Turn, Typed};
 use crate::run::{Feed, Terminal, Typist};
 
-pub const FOLLOW_FILE: &str = ".gradeline-follow.json";
+const FOLLOW_FILE: &str = ".gradeline-follow.json";
 const MOST_MOVES: usize = 100_000;
 const LONGEST_ANSWER: u64 = 1 << 20;
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -70,7 +71,21 @@ impl Viewer {
     }
 }
 
-pub fn follow_file(student: &Transcript) -> Result<Vec<u8>> {
+/// Runs the reference with the student's turns before it, so that it can make the same choices.
+pub fn follow(
+    executor: &Executor,
+    reference: &Program,
+    plan: &Plan,
+    student: &Transcript,
+) -> Result<Transcript> {
+    let file = DataFile { name: FOLLOW_FILE.into(), bytes: follow_file(student)?.into(), executable: false };
+    let mut plan = plan.clone();
+    plan.files.push(&file);
+    plan.environment.push(("GRADELINE_FOLLOW", FOLLOW_FILE));
+    executor.execute_afresh(reference, &plan)
+}
+
+fn follow_file(student: &Transcript) -> Result<Vec<u8>> {
     #[derive(Serialize)]
     struct Followed {
         format: u32,
@@ -106,13 +121,15 @@ impl Relay {
 
 impl Typist for Relay {
     fn next(&mut self, turn: &Turn) -> Result<Option<Typed>> {
-        let answer = self.ask(turn).or_input("the player did not answer; it must flush each move")?;
+        let answer = self.ask(turn).map_err(|cause| {
+            Error::reference(format_args!("the player did not answer; it must flush each move: {cause}"))
+        })?;
         if answer.is_empty() {
             return Ok(None);
         }
         self.moves += 1;
         let failed = |reason: &str| {
-            Error::input(format_args!("the player {reason}: {}", printable(answer.trim_ascii())))
+            Error::reference(format_args!("the player {reason}: {}", printable(answer.trim_ascii())))
         };
         match serde_json::from_slice(&answer) {
             _ if self.moves > MOST_MOVES => Err(failed(&format!("made more than {MOST_MOVES} moves"))),
@@ -127,44 +144,42 @@ impl Typist for Relay {
     }
 }
 
-impl Grader<'_> {
-    /// Runs `program` on what the reference's `strategy` chooses to type.
-    pub(super) fn play(
-        &self,
-        program: &Program,
-        plan: &Plan,
-        case: &Case,
-        strategy: &str,
-        keys: bool,
-    ) -> Result<Transcript> {
-        let reference = self.required_reference()?;
-        let mut player_plan = Plan::for_reference(case, reference, Some(self.pin(case)));
-        player_plan.environment.push(("GRADELINE_PLAYER", strategy));
-        player_plan.outputs.clear();
-        player_plan.environment.push(("PYTHONUNBUFFERED", "1"));
-        // The case's limits are for the game. The player is also blocked while the other program thinks.
-        let wall =
-            PATIENCE + plan.budget.wall.saturating_add(plan.budget.cpu.saturating_mul(100)).min(LONGEST_GAME);
-        player_plan.budget = Budget { wall, ..Budget::TOOL };
-        let connect = || {
-            let (ours, theirs) = UnixStream::pair()?;
-            ours.set_read_timeout(Some(PATIENCE))?;
-            ours.set_write_timeout(Some(PATIENCE))?;
-            io::Result::Ok((ours, theirs))
-        };
-        let (ours, theirs) = connect().or_internal("cannot connect to the player")?;
-        let (played, player) = std::thread::scope(|scope| {
-            let player =
-                scope.spawn(|| self.execute_with(reference, &player_plan, Feed::Socket(theirs.into())));
-            let mut relay = Relay { viewer: Viewer::new(keys), keys, moves: 0, player: BufReader::new(ours) };
-            let played = self.execute_with(program, plan, Feed::Typed { keys, typist: &mut relay });
-            let _ = relay.player.get_ref().shutdown(Shutdown::Write);
-            (played, player.join().unwrap_or_else(|_| Err(Error::internal("the player's thread failed"))))
-        });
-        let player = player?;
-        if player.ending != Ending::Exited(0) {
-            return Err(own_failure(&format!("the player `{strategy}`"), player.ending, &player));
-        }
-        played
+/// Runs `program` on what the reference's `strategy` chooses to type.
+pub fn play(
+    executor: &Executor,
+    program: &Program,
+    plan: &Plan,
+    case: &Case,
+    strategy: &str,
+    keys: bool,
+) -> Result<Transcript> {
+    let reference = executor.programs.required_reference()?;
+    let mut player_plan = Plan::for_reference(case, reference, Some(executor.pin(case)));
+    player_plan.environment.push(("GRADELINE_PLAYER", strategy));
+    player_plan.outputs.clear();
+    player_plan.environment.push(("PYTHONUNBUFFERED", "1"));
+    // The case's limits are for the game. The player is also blocked while the other program thinks.
+    let wall =
+        PATIENCE + plan.budget.wall.saturating_add(plan.budget.cpu.saturating_mul(100)).min(LONGEST_GAME);
+    player_plan.budget = Budget { wall, ..Budget::TOOL };
+    let connect = || {
+        let (ours, theirs) = UnixStream::pair()?;
+        ours.set_read_timeout(Some(PATIENCE))?;
+        ours.set_write_timeout(Some(PATIENCE))?;
+        io::Result::Ok((ours, theirs))
+    };
+    let (ours, theirs) = connect().or_internal("cannot connect to the player")?;
+    let (played, player) = std::thread::scope(|scope| {
+        let player =
+            scope.spawn(|| executor.execute_with(reference, &player_plan, Feed::Socket(theirs.into())));
+        let mut relay = Relay { viewer: Viewer::new(keys), keys, moves: 0, player: BufReader::new(ours) };
+        let played = executor.execute_with(program, plan, Feed::Typed { keys, typist: &mut relay });
+        let _ = relay.player.get_ref().shutdown(Shutdown::Write);
+        (played, player.join().unwrap_or_else(|_| Err(Error::internal("the player's thread failed"))))
+    });
+    let player = player?;
+    if player.ending != Ending::Exited(0) {
+        return Err(own_failure(&format!("the player `{strategy}`"), player.ending, case, &player));
     }
+    played
 }

@@ -1,6 +1,6 @@
 //! Verdicts and checks in, points out.
 
-use super::{CheckStatus, GroupResult, SubmissionResult};
+use super::results::{CheckStatus, GroupResult, SubmissionResult};
 use crate::assignment::{Assignment, LatePenalty};
 use crate::model::Verdict;
 
@@ -8,12 +8,14 @@ use crate::model::Verdict;
 pub fn total(assignment: &Assignment, result: &mut SubmissionResult) {
     let group_of =
         |name: &Option<String>| assignment.groups.iter().find(|group| Some(&group.name) == name.as_ref());
-    let spoilt: Vec<Option<String>> =
+    let failed_groups: Vec<Option<String>> =
         result.cases.iter().filter(|case| !case.judgement.passed()).map(|case| case.group.clone()).collect();
     for (case, scored) in assignment.cases.iter().zip(&mut result.cases) {
         let group = group_of(&case.group);
         let share = match scored.judgement.verdict {
-            _ if group.is_some_and(|group| group.all_or_nothing && spoilt.contains(&case.group)) => 0.0,
+            _ if group.is_some_and(|group| group.all_or_nothing && failed_groups.contains(&case.group)) => {
+                0.0
+            }
             Verdict::Pass => 1.0,
             Verdict::Presentation => case.compare.presentation,
             _ => 0.0,

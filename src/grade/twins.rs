@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use super::SubmissionResult;
 use super::cache::{Key, key};
-use super::grader::read_sources;
+use super::results::SubmissionResult;
+use super::store::read_sources;
 use crate::assignment::{Assignment, Language};
 use crate::intake::Submission;
+use crate::model::{Evidence, Exchange, Judgement, Verdict};
 
 /// The indices of the submissions, with twins together.
 pub fn group(assignment: &Assignment, submissions: &[Submission]) -> Vec<Vec<usize>> {
@@ -41,12 +42,30 @@ fn content(assignment: &Assignment, submission: &Submission) -> Option<Key> {
     })
 }
 
-/// A result that names one twin's file, as a crash or a build failure does, is not the other's.
+/// A result that may name one twin's file, as a crash or a build failure does, is not the other's.
 pub fn holds_for(result: &SubmissionResult, graded: &Submission, twin: &Submission) -> bool {
     let renamed = graded.files.iter().zip(&twin.files).find(|(one, other)| one.name != other.name);
     renamed.is_none_or(|(file, _)| {
-        let [whole, name] =
-            [serde_json::json!(result), serde_json::json!(file.name)].map(|json| json.to_string());
-        !whole.contains(name.trim_matches('"'))
+        result.notes.is_empty() && !result.cases.iter().any(|case| may_name(&case.judgement, &file.name))
     })
+}
+
+fn may_name(judgement: &Judgement, file: &str) -> bool {
+    judgement.verdict == Verdict::BuildFailed
+        || judgement.location.is_some()
+        || !judgement.notes.is_empty()
+        || judgement
+            .evidence
+            .as_deref()
+            .is_some_and(|evidence| printed(evidence).any(|text| text.contains(file)))
+}
+
+/// What the evidence quotes of the program's own output.
+fn printed(evidence: &Evidence) -> impl Iterator<Item = &String> {
+    let earlier = evidence.conversation.iter().filter_map(|exchange| match exchange {
+        Exchange::Output(text) => Some(text),
+        _ => None,
+    });
+    let differing = evidence.difference.iter().flat_map(|difference| difference.actual.lines.iter());
+    earlier.chain(differing).chain([&evidence.stderr])
 }

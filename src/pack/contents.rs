@@ -8,31 +8,26 @@ use super::writer::{self, PACKED};
 use super::{Audience, Request, exposure, reference};
 use crate::assignment::{Assignment, Language, Reference, Rule};
 use crate::error::{Error, Result};
-use crate::grade::{Grader, Recording};
+use crate::grade::{Judge, Recording, baselines};
 use crate::intake;
 use crate::model::Case;
 
 /// The files of an assignment that stands alone and has only what the audience may see.
-pub fn of(
-    mut grader: Grader,
-    request: &Request,
-    scratch: &Path,
-    notices: &mut Vec<String>,
-) -> Result<Bundle> {
-    let original = grader.assignment;
-    let baselines = grader.baselines()?;
+pub fn of(mut judge: Judge, request: &Request, scratch: &Path, notices: &mut Vec<String>) -> Result<Bundle> {
+    let original = judge.assignment;
+    let baselines = baselines(&judge)?;
     let mut packer = Packer { copy: original.clone(), bundle: Bundle::default(), scratch, notices };
     let is_public = request.audience.is_public();
     if is_public {
         let hidden = packer.copy.cases.extract_if(.., |case| case.hidden).count();
         packer.notices.extend((hidden > 0).then(|| format!("hidden cases left out: {hidden}")));
-        packer.keep_reference_out_of_checkers(&grader)?;
+        packer.keep_reference_out_of_checkers(&judge)?;
     }
     let mut recording = Recording::default();
     match &original.reference {
         Some(Reference::Source(_)) if is_public => {
             if request.with_reference {
-                recording.reference = Some(reference::without_source(&mut grader, &packer.copy.cases)?);
+                recording.reference = Some(reference::without_source(&mut judge, &packer.copy.cases)?);
             } else {
                 packer.leave_out("they need the reference, which --with-reference adds", |case| {
                     !Recording::can_hold(case)
@@ -90,11 +85,11 @@ impl Packer<'_> {
     }
 
     /// A checker travels as source, so it must not share a file with the reference.
-    fn keep_reference_out_of_checkers(&mut self, grader: &Grader) -> Result<()> {
-        let sources = grader.reference.iter().flat_map(|program| &program.sources);
+    fn keep_reference_out_of_checkers(&mut self, judge: &Judge) -> Result<()> {
+        let sources = judge.programs().reference.iter().flat_map(|program| &program.sources);
         let secrets: Vec<_> = sources
             .filter(|file| {
-                Language::of_file(&file.name).is_some() && !grader.assignment.recipe.provide.contains(file)
+                Language::of_file(&file.name).is_some() && !judge.assignment.recipe.provide.contains(file)
             })
             .collect();
         for checker in self.checkers() {

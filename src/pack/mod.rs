@@ -14,7 +14,7 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::grade::Grader;
+use crate::grade::Judge;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Audience {
@@ -51,12 +51,12 @@ pub struct Request<'a> {
 }
 
 /// Returns what the instructor should know about the pack. `scratch` is an empty folder.
-pub fn write(grader: Grader, request: &Request, scratch: &Path) -> Result<Vec<String>> {
-    if grader.assignment.recorded.is_some() {
+pub fn write(judge: Judge, request: &Request, scratch: &Path) -> Result<Vec<String>> {
+    if judge.assignment.recorded.is_some() {
         return Err(Error::input("this assignment is a pack already; pack the one that it was made from"));
     }
     let mut notices = Vec::new();
-    let mut assignment = contents::of(grader, request, scratch, &mut notices)?;
+    let mut assignment = contents::of(judge, request, scratch, &mut notices)?;
     if let Some(handout) = request.handout.filter(|_| request.audience.is_public()) {
         assignment.add_copy("HANDOUT.md", handout)?;
     }

@@ -6,13 +6,14 @@ use crate::assignment::Language;
 use crate::build::{Artifact, Entry};
 use crate::compare;
 use crate::error::{Error, Result};
-use crate::grade::Grader;
+use crate::grade::Judge;
 use crate::model::{Case, Chance, DataFile};
 
 /// Keeps the compiled code and what students are given anyway, and tries that on `cases`.
-/// The grader is left with it as its reference.
-pub fn without_source(grader: &mut Grader, cases: &[Case]) -> Result<Artifact> {
-    let mut artifact = grader.reference.as_ref().expect("a source reference was built").artifact.clone();
+/// The judge is left with it as its reference.
+pub fn without_source(judge: &mut Judge, cases: &[Case]) -> Result<Artifact> {
+    let mut artifact =
+        judge.programs().reference.as_ref().expect("a source reference was built").artifact.clone();
     let is_script = artifact.language == Some(Language::Python) || matches!(artifact.entry, Entry::Script(_));
     if is_script || !artifact.files.iter().any(is_compiled) {
         return Err(Error::input(
@@ -21,16 +22,16 @@ pub fn without_source(grader: &mut Grader, cases: &[Case]) -> Result<Artifact> {
         ));
     }
     artifact.files.retain(|file| {
-        is_compiled(file) || grader.assignment.recipe.provide.iter().any(|given| given.name == file.name)
+        is_compiled(file) || judge.assignment.recipe.provide.iter().any(|given| given.name == file.name)
     });
 
-    let whole: Vec<_> = cases.par_iter().map(|case| grader.baseline(case)).collect::<Result<_>>()?;
-    grader.reference = Some(grader.prebuilt(artifact.clone()));
+    let whole: Vec<_> = cases.par_iter().map(|case| judge.baseline(case)).collect::<Result<_>>()?;
+    judge.executor.programs.reference = Some(judge.programs().prebuilt(artifact.clone()));
     let differs = |(case, whole): &(&Case, _)| {
         let whole: &crate::grade::Baseline = whole;
         let must_repeat =
             case.chance == Chance::None && case.compare.checker.is_none() && case.expect.is_none();
-        grader.baseline(case).map_or(true, |bare| {
+        judge.baseline(case).map_or(true, |bare| {
             must_repeat && !compare::judge(&whole.transcript, &bare.transcript, case).passed()
         })
     };

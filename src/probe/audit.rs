@@ -1,6 +1,7 @@
 //! Plants one small bug at a time in a right program, and sees which the cases catch.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 use std::sync::Mutex;
@@ -9,8 +10,8 @@ use rayon::prelude::*;
 
 use crate::assignment::{Assignment, Language};
 use crate::compare::printable;
-use crate::error::{Context, Error, Result};
-use crate::grade::{Baseline, Built, Grader, Program};
+use crate::error::{Context, Error, ReferenceFailure, Result};
+use crate::grade::{Baseline, Built, Judge, Program};
 use crate::intake::Submission;
 use crate::model::Case;
 use crate::syntax::{self, Mutation, MutationKind};
@@ -43,6 +44,8 @@ pub struct Survivor {
     pub before: String,
     pub after: String,
     pub program: Program,
+    /// The bug made the instructor's own program fail, so a student who has it would get no score.
+    pub reference_failure: Option<ReferenceFailure>,
 }
 
 struct Mutant<'a> {
@@ -59,7 +62,7 @@ enum Fate {
 }
 
 struct Lab<'a> {
-    grader: &'a Grader<'a>,
+    judge: &'a Judge<'a>,
     solution: &'a Submission,
     fingerprint: [u8; 32],
     cases: Vec<(&'a Case, Baseline)>,
@@ -71,14 +74,14 @@ struct Lab<'a> {
 impl Audit {
     /// `progress` hears the total each time that one is done.
     pub fn run(
-        grader: &Grader,
+        judge: &Judge,
         solution: &Submission,
         sample: &Sample,
         scratch: &Path,
         progress: &(dyn Fn(usize) + Sync),
     ) -> Result<Self> {
-        let assignment = grader.assignment;
-        let program = super::built(grader, solution)?;
+        let assignment = judge.assignment;
+        let program = super::built(judge, solution)?;
         let sources = read_sources(solution, &program, assignment)?;
         let mut mutants = mutants(&sources)?;
         let possible = mutants.len();
@@ -87,10 +90,10 @@ impl Audit {
             mutants.truncate(limit);
             mutants.sort_by_key(|mutant| (mutant.file, mutant.mutation.range.start));
         }
-        let cases = passed_cases(grader, assignment, &program)?;
+        let cases = passed_cases(judge, assignment, &program)?;
         let unused_cases = assignment.cases.len() - cases.len();
         let catches = Mutex::new(vec![Vec::new(); cases.len()]);
-        let lab = Lab { grader, solution, fingerprint: program.fingerprint(), cases, scratch, catches };
+        let lab = Lab { judge, solution, fingerprint: program.fingerprint(), cases, scratch, catches };
         let fate = |mutant| lab.fate(mutant).inspect(|_| progress(mutants.len()));
         let fates = mutants.par_iter().with_max_len(1).map(fate).collect::<Result<Vec<_>>>()?;
 
@@ -160,13 +163,13 @@ fn mutants<'a>(sources: &'a [Source]) -> Result<Vec<Mutant<'a>>> {
 }
 
 fn passed_cases<'a>(
-    grader: &Grader,
+    judge: &Judge,
     assignment: &'a Assignment,
     program: &Program,
 ) -> Result<Vec<(&'a Case, Baseline)>> {
     let passed = |case: &'a Case| {
-        let baseline = grader.baseline(case)?;
-        match grader.trial(program, case, &baseline)?.judgement {
+        let baseline = judge.baseline(case)?;
+        match judge.trial(program, case, &baseline)?.judgement {
             judgement if judgement.passed() => Ok(Some((case, baseline))),
             _ if case.is_extra_credit(&assignment.groups) => Ok(None),
             judgement => Err(Error::input(format_args!(
@@ -188,16 +191,17 @@ impl<'a> Lab<'a> {
         if program.fingerprint() == self.fingerprint {
             return Ok(Fate::Identical);
         }
+        let mut failures = BTreeMap::new();
         for index in self.likeliest_first(file, mutation.line) {
             let (case, baseline) = &self.cases[index];
-            let passed = match self.grader.trial(&program, case, baseline) {
-                // The bug led a player to input that the reference cannot take.
-                Err(Error::Input(_)) => false,
-                trial => trial?.judgement.passed(),
-            };
-            if !passed {
-                self.catches.lock().expect("no holder panics")[index].push((file, mutation.line));
-                return Ok(Fate::Caught);
+            match self.judge.trial(&program, case, baseline) {
+                Ok(trial) if trial.judgement.passed() => {}
+                Ok(_) => {
+                    self.catches.lock().expect("no holder panics")[index].push((file, mutation.line));
+                    return Ok(Fate::Caught);
+                }
+                Err(Error::Reference(failure)) => _ = failures.insert(index, failure),
+                Err(error) => return Err(error),
             }
         }
         Ok(Fate::Survived(Box::new(Survivor {
@@ -207,6 +211,7 @@ impl<'a> Lab<'a> {
             before: line_around(source, mutation.range.start),
             after: line_around(&changed, mutation.range.start),
             program: *program,
+            reference_failure: failures.into_values().next(),
         })))
     }
 
@@ -218,7 +223,7 @@ impl<'a> Lab<'a> {
         for changed in submission.files.iter_mut().filter(|changed| changed.name == file) {
             changed.source = copy.path().to_owned();
         }
-        self.grader.build(&submission)
+        self.judge.programs().build(&submission)
     }
 
     /// A case that caught a bug nearby runs that code. The order changes the time taken, never the outcome.

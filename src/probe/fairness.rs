@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::compare::first_open;
 use crate::error::{Error, Result};
-use crate::grade::{Baseline, Grader, Program};
+use crate::grade::{Baseline, Judge, Program};
 use crate::model::{Case, Chance, Input};
 
 const OTHER_SEEDS: usize = 16;
@@ -12,7 +12,7 @@ const OTHER_SEEDS: usize = 16;
 const SEEDS_PER_WAY: usize = 20;
 
 /// `turn` is where `program` first differs.
-pub fn is_fair(grader: &Grader, program: &Program, case: &Case, turn: usize) -> Result<bool> {
+pub fn is_fair(judge: &Judge, program: &Program, case: &Case, turn: usize) -> Result<bool> {
     match (case.chance, &case.input) {
         (Chance::None, _) | (Chance::Follow, Input::Player { .. }) => return Ok(true),
         _ => {}
@@ -20,17 +20,17 @@ pub fn is_fair(grader: &Grader, program: &Program, case: &Case, turn: usize) -> 
     let mut others = Vec::new();
     for number in 0..OTHER_SEEDS {
         let other = Case { name: format!("{} {number}", case.name), ..case.clone() };
-        match grader.baseline(&other) {
+        match judge.baseline(&other) {
             Ok(baseline) if first_open(&baseline.transcript).is_none() => others.push((other, baseline)),
             // Another program's draws would lead the same lines to where nothing is settled.
-            Ok(_) | Err(Error::Input(_)) => return Ok(false),
+            Ok(_) | Err(Error::Reference(_)) => return Ok(false),
             Err(error) => return Err(error),
         }
     }
     let Chance::Seeds(seeds) = case.chance else { return Ok(true) };
     let ways = ways(&others, turn + 1);
     let has_few_ways = ways == 1 || (ways <= OTHER_SEEDS / 2 && ways * SEEDS_PER_WAY <= seeds as usize);
-    Ok(has_few_ways || draws_alike(grader, program, &others, turn)?)
+    Ok(has_few_ways || draws_alike(judge, program, &others, turn)?)
 }
 
 /// How many different beginnings of this many turns there are.
@@ -42,12 +42,12 @@ fn ways(runs: &[(Case, Baseline)], turns: usize) -> usize {
 }
 
 /// Whether the program makes the reference's very draws, so that no shortage of seeds explains its failure.
-fn draws_alike(grader: &Grader, program: &Program, others: &[(Case, Baseline)], turn: usize) -> Result<bool> {
+fn draws_alike(judge: &Judge, program: &Program, others: &[(Case, Baseline)], turn: usize) -> Result<bool> {
     let (mut passes, mut in_step) = (0, 0);
     for (case, baseline) in others {
         let judgement =
-            match grader.trial(program, &Case { chance: Chance::Seeds(1), ..case.clone() }, baseline) {
-                Err(Error::Input(_)) => continue,
+            match judge.trial(program, &Case { chance: Chance::Seeds(1), ..case.clone() }, baseline) {
+                Err(Error::Reference(_)) => continue,
                 trial => trial?.judgement,
             };
         passes += usize::from(judgement.passed());

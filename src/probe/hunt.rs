@@ -14,7 +14,7 @@ use super::inputs::{Inputs, complaint};
 use super::shrink::Shrinker;
 use crate::compare;
 use crate::error::{Error, Result};
-use crate::grade::{Baseline, Grader, Program, Trial, replay_of};
+use crate::grade::{Baseline, Judge, Program, Trial, replay_of};
 use crate::model::{Case, Chance, DataFile, Input, Judgement, Transcript, Typed, Verdict};
 
 const LARGEST_BATCH: usize = 64;
@@ -24,13 +24,13 @@ const SLOW: usize = 250;
 /// For finding a form of the input that stays clear of open behaviour.
 const CLEANING_BUDGET: usize = 40;
 /// A program is left alone after this many differences that led to no case.
-const MOST_DOUBTS: usize = 30;
+const MOST_UNCONFIRMED: usize = 30;
 /// A finding of no more lines than this is not worth further runs.
 const SHORT: usize = 8;
 const MOST_FURTHER_RUNS: usize = 200;
 
 pub struct Hunter<'a> {
-    grader: &'a Grader<'a>,
+    judge: &'a Judge<'a>,
     inputs: Inputs<'a>,
     seed: u64,
     /// A program that must pass whatever is found.
@@ -50,7 +50,7 @@ pub struct Finding {
 }
 
 #[derive(Default)]
-pub struct Haul {
+pub struct Hunt {
     pub findings: Vec<Finding>,
     /// Inputs drawn, up to the last one that was needed.
     pub runs: usize,
@@ -59,7 +59,7 @@ pub struct Haul {
     /// Why each was not played to the programs.
     pub dropped: Vec<Dropped>,
     /// Differences that did not repeat, or could not be parted from open behaviour.
-    pub doubts: usize,
+    pub unconfirmed: usize,
 }
 
 struct Probe<'a> {
@@ -76,45 +76,47 @@ struct Difference {
 }
 
 impl<'a> Hunter<'a> {
-    pub fn new(grader: &'a Grader, seed: u64) -> Result<Self> {
-        Ok(Self { grader, inputs: Inputs::new(grader)?, seed, control: None })
+    pub fn new(judge: &'a Judge, seed: u64) -> Result<Self> {
+        Ok(Self { judge, inputs: Inputs::new(judge)?, seed, control: None })
     }
 
     /// Plays up to `runs` inputs to each program, until it is exposed. `progress` hears how many are done.
-    pub fn hunt(&self, programs: &[&Program], runs: usize, progress: &dyn Fn(usize)) -> Result<Haul> {
-        let mut haul = Haul::default();
-        // Each with its number of doubts.
+    pub fn hunt(&self, programs: &[&Program], runs: usize, progress: &dyn Fn(usize)) -> Result<Hunt> {
+        let mut outcome = Hunt::default();
+        // Each with its number of unconfirmed differences.
         let mut live: Vec<(usize, usize)> = (0..programs.len()).map(|index| (index, 0)).collect();
         let mut seen = HashSet::new();
-        while haul.runs < runs && !live.is_empty() {
-            let end = runs.min(haul.runs + haul.runs.clamp(4, LARGEST_BATCH));
-            let probes = self.probes(haul.runs..end, &mut seen, &mut haul.dropped)?;
-            haul.played += probes.len();
+        while outcome.runs < runs && !live.is_empty() {
+            let end = runs.min(outcome.runs + outcome.runs.clamp(4, LARGEST_BATCH));
+            let probes = self.probes(outcome.runs..end, &mut seen, &mut outcome.dropped)?;
+            outcome.played += probes.len();
             let first = |&(index, _): &(usize, usize)| self.first_difference(programs[index], &probes);
             let firsts = live.par_iter().map(first).collect::<Result<Vec<_>>>()?;
             let mut exposed = HashSet::new();
             let mut last_needed = 0;
-            for ((index, doubts), mut rest) in live.iter_mut().zip(firsts) {
+            for ((index, unconfirmed), mut rest) in live.iter_mut().zip(firsts) {
                 while let Some((probe, later)) =
-                    rest.split_first().filter(|_| !exposed.contains(index) && *doubts < MOST_DOUBTS)
+                    rest.split_first().filter(|_| !exposed.contains(index) && *unconfirmed < MOST_UNCONFIRMED)
                 {
                     last_needed = last_needed.max(probe.run + 1);
-                    if let Some(mut finding) = self.settle(programs[*index], &probe.draft, &haul.findings)? {
+                    if let Some(mut finding) =
+                        self.settle(programs[*index], &probe.draft, &outcome.findings)?
+                    {
                         finding.exposes = self.exposed(&finding.case, programs, *index)?;
                         exposed.extend(finding.exposes.iter().copied());
-                        haul.findings.push(finding);
+                        outcome.findings.push(finding);
                     } else {
-                        *doubts += 1;
-                        haul.doubts += 1;
+                        *unconfirmed += 1;
+                        outcome.unconfirmed += 1;
                         rest = self.first_difference(programs[*index], later)?;
                     }
                 }
             }
-            live.retain(|(index, doubts)| !exposed.contains(index) && *doubts < MOST_DOUBTS);
-            haul.runs = if live.is_empty() { last_needed } else { end };
-            progress(haul.runs);
+            live.retain(|(index, unconfirmed)| !exposed.contains(index) && *unconfirmed < MOST_UNCONFIRMED);
+            outcome.runs = if live.is_empty() { last_needed } else { end };
+            progress(outcome.runs);
         }
-        Ok(haul)
+        Ok(outcome)
     }
 
     /// Shrinking can get stuck in a long way of reaching a bug, so a long finding is compared with a fresh start.
@@ -181,9 +183,9 @@ impl<'a> Hunter<'a> {
     }
 
     fn difference(&self, program: &Program, case: &Case, baseline: &Baseline) -> Result<Option<Difference>> {
-        let trial = match self.grader.trial(program, case, baseline) {
+        let trial = match self.judge.trial(program, case, baseline) {
             // The reference failed when it followed this program.
-            Err(Error::Input(_)) => return Ok(None),
+            Err(Error::Reference(_)) => return Ok(None),
             outcome => outcome?,
         };
         let open = compare::first_open(&trial.expected).map(|(turn, _)| turn);
@@ -230,7 +232,7 @@ impl<'a> Hunter<'a> {
             if earlier.iter().all(|finding| finding.case.name != kept.case.name)
                 && let Some(Difference { trial, .. }) = self.confirm(program, form)?
                 && (std::ptr::eq(kept, form) || self.confirm(program, kept)?.is_some())
-                && is_fair(self.grader, program, &kept.case, trial.judgement.turn.unwrap_or(0))?
+                && is_fair(self.judge, program, &kept.case, trial.judgement.turn.unwrap_or(0))?
             {
                 let shown = if is_played { played(form, &trial.actual).case } else { form.case.clone() };
                 return Ok(Some(Finding {
@@ -275,7 +277,7 @@ impl<'a> Hunter<'a> {
 
     /// Those that fail the case twice over, as the one at `known` already has.
     fn exposed(&self, case: &Case, programs: &[&Program], known: usize) -> Result<Vec<usize>> {
-        let baseline = self.grader.baseline(case)?;
+        let baseline = self.judge.baseline(case)?;
         let fails = |index: usize| {
             Ok(self.difference(programs[index], case, &baseline)?.is_some_and(|found| found.clean))
         };
@@ -285,7 +287,7 @@ impl<'a> Hunter<'a> {
 
     /// A case's seed comes from its name, so the name is settled before the case is run.
     fn unused(&self, mut name: String, earlier: &[Finding]) -> String {
-        let cases = self.grader.assignment.cases.iter().chain(earlier.iter().map(|finding| &finding.case));
+        let cases = self.judge.assignment.cases.iter().chain(earlier.iter().map(|finding| &finding.case));
         while cases.clone().any(|case| case.name == name) {
             name.push('+');
         }

@@ -9,14 +9,14 @@ use super::odds::{Odds, weighted};
 use super::vary::Habits;
 use crate::assignment::{Assignment, Generator};
 use crate::error::{Error, Result};
-use crate::grade::{Baseline, Grader};
+use crate::grade::{Baseline, Judge};
 use crate::model::{Case, Ending, ExitRule, Input, Matching, Transcript};
 
 /// Longer cases are there to test speed, and are slow to vary.
 const MOST_LINES_TO_VARY: usize = 2000;
 
 pub struct Inputs<'a> {
-    grader: &'a Grader<'a>,
+    judge: &'a Judge<'a>,
     generators: &'a [Generator],
     /// The cases to vary, if there are no generators.
     models: Vec<Case>,
@@ -26,11 +26,11 @@ pub struct Inputs<'a> {
 }
 
 impl<'a> Inputs<'a> {
-    pub fn new(grader: &'a Grader) -> Result<Self> {
-        super::require_reference(grader)?;
-        let assignment = grader.assignment;
+    pub fn new(judge: &'a Judge) -> Result<Self> {
+        super::require_reference(judge)?;
+        let assignment = judge.assignment;
         let mut inputs = Self {
-            grader,
+            judge,
             generators: &assignment.generators,
             models: Vec::new(),
             public_habits: Habits::default(),
@@ -87,9 +87,9 @@ impl<'a> Inputs<'a> {
     }
 
     fn run(&self, case: &Case) -> Result<Result<Baseline, Dropped>> {
-        match self.grader.baseline(case) {
+        match self.judge.baseline(case) {
             Ok(baseline) => Ok(complaint(&baseline.transcript, case).map_or(Ok(baseline), Err)),
-            Err(Error::Input(why)) => Ok(Err(why)),
+            Err(Error::Reference(failure)) => Ok(Err(failure.reason)),
             Err(error) => Err(error),
         }
     }

@@ -19,15 +19,15 @@ pub use audit::{Audit, Sample, Survivor};
 pub use case_file::CaseFile;
 pub use cover::fewest;
 pub use draft::items;
-pub use hunt::{Finding, Haul, Hunter};
+pub use hunt::{Finding, Hunt, Hunter};
 
 use crate::compare::printable;
 use crate::error::{Error, Result};
-use crate::grade::{Built, Grader, Program};
+use crate::grade::{Built, Judge, Program};
 use crate::intake::Submission;
 
-pub fn require_reference(grader: &Grader) -> Result<()> {
-    let lack = match (&grader.reference, &grader.assignment.recorded) {
+pub fn require_reference(judge: &Judge) -> Result<()> {
+    let lack = match (&judge.programs().reference, &judge.assignment.recorded) {
         (Some(_), _) => return Ok(()),
         (None, Some(_)) => "this pack was made without --with-reference",
         (None, None) => "the assignment has none",
@@ -36,13 +36,13 @@ pub fn require_reference(grader: &Grader) -> Result<()> {
 }
 
 /// There is nothing to look for in a program that does not build.
-pub fn built(grader: &Grader, submission: &Submission) -> Result<Program> {
+pub fn built(judge: &Judge, submission: &Submission) -> Result<Program> {
     let refusal =
         |why: String| Err(Error::input(printable(format!("{}: {why}", submission.id).trim_end().as_bytes())));
     if let Some(reason) = &submission.missing {
         return refusal(reason.clone());
     }
-    match grader.build(submission)? {
+    match judge.programs().build(submission)? {
         Built::Program(program) => Ok(*program),
         Built::Failed(failure) => refusal(format!("it does not build: {}\n{}", failure.summary, failure.log)),
     }

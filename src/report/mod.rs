@@ -1,11 +1,13 @@
 //! Results in, something to read out. Nothing here changes a verdict or a score.
 
+pub mod audit;
 mod ci;
 mod feedback;
 mod folder;
 pub mod gradebook;
 mod grades;
 mod html;
+pub mod hunt;
 mod json;
 mod mistakes;
 mod names;
@@ -24,7 +26,6 @@ pub use folder::{check_destination, write_folder};
 pub use grades::{GRADES_FILE, text_cell};
 pub use json::{read_results, read_scores};
 pub use summary::class_summary;
-pub use text::found as failure;
 
 use self::text::Medium;
 use crate::error::{Context, Error, Result};

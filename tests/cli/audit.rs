@@ -118,3 +118,20 @@ fn an_audit_needs_source_that_passes() {
         .stderr(contains("fails `three`"));
     project.gradeline(&["audit", "frogger"]).assert().code(2).stderr(contains("--solution"));
 }
+
+#[test]
+fn a_bug_that_only_makes_the_checker_fail_is_not_caught() {
+    let yaml = "reference: a.py\ncompare: {checker: checker.py}\ncases: [{name: one, input: [4]}]";
+    let project = Project::with_assignment(yaml);
+    project.write("lab/a.py", "n = int(input())\nprint(n + 1)\n");
+    // It cannot cope with a program that prints nothing.
+    project.write("lab/checker.py", "import sys\nsys.exit(int(open(sys.argv[3]).read()) != 5)\n");
+    let report = audit(&project, &["--runs", "0"]);
+    assert!(report["caught"].as_u64().unwrap() >= 2, "{report:#}");
+    let [silent] = survivors(&report) else { panic!("{report:#}") };
+    assert_eq!(silent["kind"], "dropped-statement");
+    assert!(
+        silent["reference_failure"].as_str().unwrap().starts_with("in case `one`, the checker ended with")
+    );
+    project.gradeline(&["audit", "lab"]).assert().code(1).stdout(contains("would get no score"));
+}

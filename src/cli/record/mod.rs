@@ -12,7 +12,7 @@ use super::session::{RunArgs, Session, bundled_game};
 use crate::assignment::{self, CASES_FOLDER, case_to_yaml};
 use crate::compare::{self, printable};
 use crate::error::{Context, Error, Result};
-use crate::grade::{Grader, presses_keys};
+use crate::grade::{Judge, allow_for_chance, presses_keys, rehearse};
 use crate::model::{Case, Ending, Input};
 use keyboard::Keyboard;
 
@@ -68,9 +68,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut written = Case { name, args, group, points, hidden, input, ..bare.clone() };
     let mut case = assignment::draft_case(path, &file, case_to_yaml(&written, &bare))?;
 
-    let grader = session.grader()?;
+    let judge = session.judge()?;
     let mut keyboard = Keyboard::open(keys)?;
-    let run = grader.rehearse(&case, &mut keyboard)?;
+    let run = rehearse(&judge.executor, &case, &mut keyboard)?;
     case.input = keyboard.close(&run)?;
     written.input = case.input.clone();
     if let Ending::Exited(status @ 1..) = run.ending {
@@ -78,16 +78,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
 
     let inherited = case.chance;
-    let saved = vet(&grader, &mut case).and_then(|()| {
+    let saved = vet(&judge, &mut case).and_then(|()| {
         if case.chance != inherited {
             written.chance = case.chance;
         }
         save(&file, &case_to_yaml(&written, &bare))
     });
     saved.map_err(|error| {
-        let message =
-            format!("{error}\nThe case was not saved. It was:\n{}", case_to_yaml(&written, &bare).trim_end());
-        if matches!(error, Error::Input(_)) { Error::Input(message) } else { Error::Internal(message) }
+        let yaml = case_to_yaml(&written, &bare);
+        error.followed_by(&format!("The case was not saved. It was:\n{}", yaml.trim_end()))
     })?;
     if written.group.is_none() {
         adopt::mention_no_group(&session.assignment, "the case", "see --group");
@@ -105,16 +104,16 @@ fn file_for(assignment: &Path, name: &str) -> PathBuf {
 }
 
 /// Replays the case as grading will, since one that the reference fails would stop every run.
-fn vet(grader: &Grader, case: &mut Case) -> Result<()> {
+fn vet(judge: &Judge, case: &mut Case) -> Result<()> {
     let inherited = case.chance;
-    if grader.allow_for_chance(case)? {
+    if allow_for_chance(&judge.executor, case)? {
         let allowance = if case.chance == inherited { "" } else { ", so the case sets `chance`" };
         anstream::eprintln!(
             "notice: the reference makes random choices{allowance}. Every program gets this same input \
              whatever it draws; to answer what it shows, use a `player`"
         );
     }
-    match compare::first_open(&grader.baseline(case)?.transcript) {
+    match compare::first_open(&judge.baseline(case)?.transcript) {
         Some((turn, rule)) => Err(Error::input(format_args!(
             "turn {turn} reaches behaviour that the assignment leaves open: {}",
             printable(rule.as_bytes())

@@ -1,56 +1,39 @@
-//! One run of one program on one case, in a fresh folder.
+//! Runs one program once, in a fresh folder, and remembers the run.
 
 use std::fmt::Display;
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::Serialize;
-
 use super::cache::key;
-use super::{Grader, Program};
-use crate::build::{Entry, require_tools, write_files};
+use super::plan::Plan;
+use super::program::Program;
+use super::store::{ProgramStore, read_sources};
+use crate::assignment::Recipe;
+use crate::build::{Entry, Order, require_tools, write_files};
 use crate::compare::printable;
-use crate::error::{Error, Result};
-use crate::model::{Budget, Case, Command, DataFile, Input, Pin, Transcript, Typed};
-use crate::run::{Feed, Folder, Job, Script};
+use crate::error::{Error, ReferenceFailure, Result};
+use crate::intake::Submission;
+use crate::model::{Budget, Case, Chance, Command, Ending, Input, Pin, Transcript, Typed};
+use crate::run::{Feed, Folder, Job, Runner, Script};
 
-/// All that a run depends on besides the program, and so its key in the cache.
-#[derive(Clone, Serialize)]
-pub struct Plan<'a> {
-    pub run: Option<&'a [String]>,
-    pub args: Vec<&'a str>,
-    pub files: Vec<&'a DataFile>,
-    pub outputs: Vec<&'a str>,
-    pub input: &'a Input,
-    pub environment: Vec<(&'a str, &'a str)>,
-    pub budget: Budget,
-    pub pin: Option<Pin>,
+pub struct Executor<'a> {
+    pub programs: ProgramStore<'a>,
+    pub(super) runner: &'a Runner,
+    /// Changes every case's pinned seed.
+    pub seed: u64,
 }
 
-impl<'a> Plan<'a> {
-    pub fn of(case: &'a Case, budget: Budget, pin: Option<Pin>) -> Self {
-        Self {
-            run: case.run.as_deref(),
-            args: case.args.iter().map(String::as_str).collect(),
-            files: case.files.iter().collect(),
-            outputs: case.outputs.iter().map(|file| file.name.as_str()).collect(),
-            input: &case.input,
-            environment: Vec::new(),
-            budget,
-            pin,
-        }
+impl Executor<'_> {
+    pub(super) fn pin(&self, case: &Case) -> Pin {
+        let [a, b, c, d, ..] = key(&(&case.name, self.seed));
+        Pin { seed: u32::from_le_bytes([a, b, c, d]) >> 1, seeders: matches!(case.chance, Chance::Seeds(_)) }
     }
 
-    pub fn for_reference(case: &'a Case, reference: &Program, pin: Option<Pin>) -> Self {
-        let mut plan = Self::of(case, super::budget::for_reference(case, reference.language()), pin);
-        plan.args.splice(0..0, case.reference_args.iter().map(String::as_str));
-        plan.environment.push(("GRADELINE_GRADING", "1"));
-        plan
+    pub(super) fn pin_if_random(&self, case: &Case) -> Option<Pin> {
+        (case.chance != Chance::None).then(|| self.pin(case))
     }
-}
 
-impl Grader<'_> {
     /// For a plan whose input is fixed. The run is remembered, and cached, with `keeper`.
     pub(super) fn execute(
         &self,
@@ -91,7 +74,7 @@ impl Grader<'_> {
     }
 
     /// The command, and the fresh folder to run it in.
-    pub(super) fn prepare(&self, program: &Program, plan: &Plan) -> Result<(Command, Folder)> {
+    fn prepare(&self, program: &Program, plan: &Plan) -> Result<(Command, Folder)> {
         let artifact = &program.artifact;
         let folder = self.runner.scratch.folder()?;
         let own = artifact.files.iter().filter(|file| plan.run.is_some() || artifact.is_data(file));
@@ -105,7 +88,7 @@ impl Grader<'_> {
             },
             (_, entry) => {
                 let replaced = plan.run.map(|args| Entry::Command(args.to_vec()));
-                self.builder.command(
+                self.programs.builder.command(
                     artifact,
                     replaced.as_ref().unwrap_or(entry),
                     program.code(self.runner)?,
@@ -120,13 +103,38 @@ impl Grader<'_> {
         Ok((command, folder))
     }
 
-    pub(super) fn required_reference(&self) -> Result<&Program> {
-        self.reference.as_deref().ok_or_else(|| Error::input("the assignment has no reference"))
+    /// Runs a command of the instructor's in a copy of the submission. Only a success is cached: a failure
+    /// may come from something that the command uses, and that the instructor has since mended.
+    pub fn run_tool(&self, submission: &Submission, args: &[String]) -> Result<Transcript> {
+        let ProgramStore { assignment, builder, cache, version, .. } = &self.programs;
+        let command = &builder.custom_command(args)?;
+        let sources = read_sources(submission, &assignment.recipe)?;
+        let recipe = Recipe { run: Some(args.to_vec()), ..Recipe::default() };
+        // Without a toolchain for the student's language, the command may still work.
+        let tools = builder.identity(&Order::plain(&sources, &recipe)).ok();
+        let entry =
+            cache.as_ref().zip(tools).map(|(cache, tools)| (cache, key(&(version, args, &sources, tools))));
+        if let Some(run) = entry.and_then(|(cache, key)| cache.load(&key)) {
+            return Ok(run);
+        }
+        let folder = self.runner.scratch.folder()?;
+        write_files(&folder, &sources)?;
+        let run = self.runner.run(Job {
+            command,
+            folder: &folder,
+            feed: Feed::Nothing,
+            budget: Budget::TOOL,
+            pin: None,
+        })?;
+        if let Some((cache, key)) = entry.filter(|_| run.ending == Ending::Exited(0)) {
+            cache.store(&key, &run);
+        }
+        Ok(run)
     }
 
     /// The reference for a person to play, outside the sandbox, in a folder with the case's files.
     pub fn playable(&self, case: &Case, seed: Option<u32>) -> Result<(std::process::Command, Folder)> {
-        let reference = self.required_reference()?;
+        let reference = self.programs.required_reference()?;
         let mut plan = Plan::for_reference(case, reference, seed.map(|seed| Pin { seed, seeders: true }));
         plan.environment.clear();
         let (command, folder) = self.prepare(reference, &plan)?;
@@ -135,10 +143,14 @@ impl Grader<'_> {
 }
 
 /// The failure of one of the instructor's programs, with the last that it wrote to stderr.
-pub fn own_failure(who: &str, what: impl Display, run: &Transcript) -> Error {
+pub fn own_failure(who: &str, what: impl Display, case: &Case, run: &Transcript) -> Error {
     let errors = printable(&run.errors());
     let last_lines: Vec<&str> = errors.lines().skip(errors.lines().count().saturating_sub(10)).collect();
-    Error::input(format!("{who} {what}\n{}", last_lines.join("\n")).trim_end())
+    Error::Reference(ReferenceFailure {
+        case: Some(case.name.clone()),
+        reason: format!("{who} {what}"),
+        messages: last_lines.join("\n").trim_end().to_owned(),
+    })
 }
 
 /// Nothing of the run is alive any more, so the path cannot change between the test and the read.

@@ -1,0 +1,77 @@
+//! Runs the reference on each case before any student, and finds the cases that cannot be fair.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::judge::Judge;
+use super::trial::Baseline;
+use crate::compare;
+use crate::error::{Error, Result};
+use crate::model::{Case, Input, Transcript};
+use crate::run::Turns;
+
+/// One for each case. The first case that the reference fails stops everything.
+pub fn baselines(judge: &Judge) -> Result<Vec<Baseline>> {
+    let stopped = AtomicUsize::new(usize::MAX);
+    let unless_stopped = |(index, case)| {
+        (index < stopped.load(Relaxed))
+            .then(|| settled_baseline(judge, case).inspect_err(|_| _ = stopped.fetch_min(index, Relaxed)))
+    };
+    let outcomes: Vec<_> =
+        judge.assignment.cases.par_iter().enumerate().with_max_len(1).map(unless_stopped).collect();
+    judge.programs().save_own();
+    let baselines = outcomes.into_iter().flatten().collect::<Result<Vec<_>>>()?;
+    // A pack lacks the hidden cases, which may be the ones that compare something.
+    let is_whole =
+        !judge.options.some_cases_only && judge.assignment.recorded.is_none() && !baselines.is_empty();
+    if is_whole && emptied_cases(&judge.assignment.cases, &baselines).len() == baselines.len() {
+        return Err(Error::input(nothing_left("any case")));
+    }
+    Ok(baselines)
+}
+
+fn settled_baseline(judge: &Judge, case: &Case) -> Result<Baseline> {
+    let plays_a_screen = matches!(case.input, Input::Player { keys: true, .. });
+    // Such a game is long, and says nothing of a student's: the least limits for a screen are ample.
+    if judge.options.bundled && plays_a_screen && judge.executor.runner.host.turns != Turns::Plain {
+        return Ok(Baseline { transcript: Transcript::of_text(Vec::new()).into(), disagrees: false });
+    }
+    let baseline = judge.baseline(case)?;
+    compare::first_open(&baseline.transcript).map_or(Ok(baseline), |(turn, rule)| {
+        let name = &case.name;
+        Err(Error::input(format_args!(
+            "case `{name}` reaches, at turn {turn}, what the reference leaves open: {rule}"
+        )))
+    })
+}
+
+/// Notices of cases that may not mean what their author did.
+pub fn doubts(cases: &[Case], baselines: &[Baseline]) -> Vec<String> {
+    let mut notices = Vec::new();
+    for (case, baseline) in cases.iter().zip(baselines) {
+        if baseline.disagrees {
+            notices.push(format!("the reference does not meet the `expect` of case `{}`", case.name));
+        }
+    }
+    if let [first, others @ ..] = &emptied_cases(cases, baselines)[..] {
+        let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+        notices.push(nothing_left(&format!("case `{first}`{more}")));
+    }
+    notices
+}
+
+fn emptied_cases<'a>(cases: &'a [Case], baselines: &[Baseline]) -> Vec<&'a str> {
+    let emptied = cases
+        .iter()
+        .zip(baselines)
+        .filter(|(case, baseline)| compare::passes_silence(&baseline.transcript, case));
+    emptied.map(|(case, _)| case.name.as_str()).collect()
+}
+
+fn nothing_left(cases: &str) -> String {
+    format!(
+        "`compare` leaves nothing of the expected output in {cases}, so a program that prints nothing passes; \
+         look at `only`, `replace` and `ignore`"
+    )
+}

@@ -1,0 +1,209 @@
+//! Works out what a case expects, plays it to a program, and has the two compared.
+
+use std::cmp::Reverse;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use tracing::debug_span;
+
+use super::cache::key;
+use super::executor::{Executor, own_failure};
+use super::plan::Plan;
+use super::program::Program;
+use super::recorded::Recording;
+use super::store::ProgramStore;
+use super::trial::{Baseline, Trial, replay_of, with_expectations};
+use super::{budget, checker, crash, protocol};
+use crate::assignment::Assignment;
+use crate::compare;
+use crate::error::{Error, Result};
+use crate::model::{Case, Chance, Ending, Input, Pin, Transcript};
+use crate::run::{Runner, Turns};
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The cache's folder; none for throw-away runs.
+    pub cache: Option<PathBuf>,
+    /// Changes every case's pinned seed.
+    pub seed: u64,
+    /// The assignment is one of gradeline's own, whose reference the tests have tried on every case.
+    pub bundled: bool,
+    /// The user picked the cases out of a larger assignment.
+    pub some_cases_only: bool,
+}
+
+pub struct Judge<'a> {
+    pub assignment: &'a Assignment,
+    pub executor: Executor<'a>,
+    pub(super) options: Options,
+    /// What a pack has in place of the reference's source.
+    recording: Recording,
+}
+
+impl<'a> Judge<'a> {
+    /// Builds the reference and the checkers.
+    pub fn new(assignment: &'a Assignment, runner: &'a Runner, options: Options) -> Result<Self> {
+        let mut recording =
+            assignment.recorded.as_deref().map(Recording::read).transpose()?.unwrap_or_default();
+        let programs =
+            ProgramStore::new(assignment, runner, options.cache.as_deref(), recording.reference.take())?;
+        Ok(Self {
+            assignment,
+            executor: Executor { programs, runner, seed: options.seed },
+            options,
+            recording,
+        })
+    }
+
+    pub fn programs(&self) -> &ProgramStore<'a> {
+        &self.executor.programs
+    }
+
+    /// Runs the reference alone. Its failure is an [`Error::Reference`].
+    pub fn baseline(&self, case: &Case) -> Result<Baseline> {
+        let _span = debug_span!(parent: None, "reference", case = case.name).entered();
+        let typed = !matches!(case.input, Input::Stdin(_));
+        let fixed_lines = matches!(case.input, Input::Lines(_)) && case.chance != Chance::Follow;
+        if typed && !fixed_lines && self.executor.runner.host.turns == Turns::Plain {
+            let name = &case.name;
+            return Err(Error::internal(format_args!(
+                "case `{name}` needs exact turns, which the plain runner lacks"
+            )));
+        }
+        if let Some(recorded) = self.recording.get(case) {
+            let transcript = with_expectations(case, Some(Arc::new(recorded.clone())));
+            return Ok(Baseline { transcript, disagrees: false });
+        }
+        let run = self.programs().reference.as_deref().map(|reference| {
+            let transcript = self.run_case(
+                reference,
+                &Plan::for_reference(case, reference, self.executor.pin_if_random(case)),
+                case,
+            )?;
+            reference_fault(reference, &transcript, case).map_or(Ok(transcript), Err)
+        });
+        let is_open = case.expect.is_none() || case.outputs.iter().any(|file| file.expect.is_none());
+        let checker_alone = case.compare.checker.is_some() && self.recording.is_empty();
+        if is_open && run.is_none() && !checker_alone {
+            return Err(Error::input(format_args!("the pack has no recorded run of case `{}`", case.name)));
+        }
+        let needs_reference = is_open || case.compare.stderr;
+        let run = if needs_reference { run.transpose()? } else { run.and_then(Result::ok) };
+        let transcript = with_expectations(case, run.clone());
+        let disagrees = run.is_some_and(|run| {
+            case.expect.is_some()
+                && case.compare.checker.is_none()
+                && !compare::judge(&transcript, &run, case).passed()
+        });
+        Ok(Baseline { transcript, disagrees })
+    }
+
+    /// Plays the case to `program`, and compares that with what the reference does in its place.
+    pub fn trial(&self, program: &Program, case: &Case, baseline: &Baseline) -> Result<Trial> {
+        let budget = budget::for_student(case, program.language(), &baseline.transcript);
+        let pin = self.executor.pin_if_random(case);
+        let actual = self.run_case(program, &Plan::of(case, budget, pin), case)?;
+        let judge = |expected| self.judge(program, expected, actual.clone(), case);
+        let Some(reference) = self.programs().reference.as_deref().filter(|_| case.expect.is_none()) else {
+            return judge(baseline.transcript.clone());
+        };
+        let played = matches!(case.input, Input::Player { .. });
+        let replay = played.then(|| replay_of(&actual, case));
+        let plan = Plan {
+            input: replay.as_ref().unwrap_or(&case.input),
+            ..Plan::for_reference(case, reference, pin)
+        };
+        // A run of the reference that depends on one student is kept with that student.
+        let keeper = if played { program } else { reference };
+        let expected = match case.chance {
+            Chance::Follow => {
+                let key = key(&(reference.key, &plan, &actual.turns));
+                program.remember(key, || protocol::follow(&self.executor, reference, &plan, &actual))?
+            }
+            _ if played => self.executor.execute(reference, &plan, keeper)?,
+            _ => baseline.transcript.clone(),
+        };
+        let fault = reference_fault(reference, &expected, case);
+        let mut closest = judge(with_expectations(case, Some(expected)))?;
+        // A program that has gone wrong can lead the player to input that the reference need not survive.
+        let went_wrong_first =
+            closest.judgement.turn.is_some_and(|turn| turn + 1 < closest.expected.turns.len());
+        if let Some(fault) = fault.filter(|_| closest.judgement.passed() || !went_wrong_first) {
+            return Err(fault);
+        }
+
+        let closeness = |trial: &Trial| {
+            (Reverse(trial.judgement.verdict), compare::agreement(&trial.expected, &trial.actual, case))
+        };
+        for pin in self.other_pins(case, &actual) {
+            if closest.judgement.passed() {
+                break;
+            }
+            let expected =
+                self.executor.execute(reference, &Plan { pin: Some(pin), ..plan.clone() }, keeper)?;
+            if reference_fault(reference, &expected, case).is_none() {
+                closest =
+                    std::cmp::max_by_key(judge(with_expectations(case, Some(expected)))?, closest, closeness);
+            }
+        }
+        Ok(closest)
+    }
+
+    /// The further seeds to try the reference under. None makes up for a crash or a limit.
+    fn other_pins(&self, case: &Case, actual: &Transcript) -> impl Iterator<Item = Pin> {
+        let seeds = match (case.chance, actual.ending) {
+            (Chance::Seeds(seeds), Ending::Exited(_) | Ending::Waiting) => seeds,
+            _ => 0,
+        };
+        (1..seeds).map(|step| {
+            let first = self.executor.pin(case);
+            Pin { seed: first.seed.wrapping_add(step), ..first }
+        })
+    }
+
+    fn judge(
+        &self,
+        program: &Program,
+        expected: Arc<Transcript>,
+        actual: Arc<Transcript>,
+        case: &Case,
+    ) -> Result<Trial> {
+        let judgement = match &case.compare.checker {
+            Some(checker) => {
+                let rejection = checker::ask(&self.executor, checker, program, &expected, &actual, case)?;
+                compare::judge_with_checker(&actual, case, rejection)
+            }
+            None => compare::judge(&expected, &actual, case),
+        };
+        Ok(Trial { judgement, actual, expected })
+    }
+
+    /// Runs a program on fixed input, or against the case's player.
+    fn run_case(&self, program: &Program, plan: &Plan, case: &Case) -> Result<Arc<Transcript>> {
+        let Input::Player { strategy, keys } = &case.input else {
+            return self.executor.execute(program, plan, program);
+        };
+        let player = (
+            self.programs().reference.as_ref().map(|reference| reference.key),
+            &case.reference_args,
+            self.executor.pin(case),
+        );
+        program.remember(key(&(plan, player)), || {
+            protocol::play(&self.executor, program, plan, case, strategy, *keys)
+        })
+    }
+}
+
+/// Any exit status may be part of the assignment, but an uncaught exception is a crash.
+fn reference_fault(reference: &Program, run: &Transcript, case: &Case) -> Option<Error> {
+    let unwritten =
+        case.outputs.iter().find(|file| file.expect.is_none() && !run.files.contains_key(&file.name));
+    let what = match (run.ending, unwritten) {
+        (Ending::Signalled(_) | Ending::Stopped(_) | Ending::Exited(126 | 127), _) => run.ending.to_string(),
+        (Ending::Exited(1..), _) if crash::uncaught(reference, run).is_some() => "crashed".into(),
+        (Ending::Exited(1..), _) if reference.own_executable.is_some() => run.ending.to_string(),
+        (_, Some(file)) => format!("did not write {}", file.name),
+        _ => return None,
+    };
+    Some(own_failure("the reference", what, case, run))
+}

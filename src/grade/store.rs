@@ -1,0 +1,187 @@
+//! Builds programs, or takes them from the cache, and keeps the instructor's own: the reference and the checkers.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use super::cache::{Cache, Key, key};
+use super::program::{Built, Program, Record};
+use crate::assignment::{Assignment, Recipe, Reference};
+use crate::build::{Artifact, Builder, Entry, Order};
+use crate::compare::printable;
+use crate::error::{Context, Error, ReferenceFailure, Result};
+use crate::intake::{self, Submission};
+use crate::model::DataFile;
+use crate::run::Runner;
+
+pub struct ProgramStore<'a> {
+    pub(super) assignment: &'a Assignment,
+    pub(super) builder: Builder<'a>,
+    pub(super) cache: Option<Cache>,
+    /// Changes with gradeline itself, and with how it runs programs here.
+    pub(super) version: Key,
+    pub reference: Option<Box<Program>>,
+    pub(super) checkers: BTreeMap<&'a Path, Box<Program>>,
+}
+
+impl<'a> ProgramStore<'a> {
+    /// Builds the reference and the checkers. `packed` is the built reference that a pack may carry.
+    pub fn new(
+        assignment: &'a Assignment,
+        runner: &'a Runner,
+        cache: Option<&Path>,
+        packed: Option<Artifact>,
+    ) -> Result<Self> {
+        let executable = std::env::current_exe().or_internal("cannot find gradeline's own executable")?;
+        let stamp = fs::metadata(&executable).map(|file| (file.len(), file.mtime(), file.mtime_nsec())).ok();
+        let mut store = Self {
+            assignment,
+            builder: Builder::new(runner),
+            cache: cache.and_then(Cache::open),
+            version: key(&(env!("CARGO_PKG_VERSION"), stamp, runner.host, runner.sandboxed)),
+            reference: None,
+            checkers: BTreeMap::new(),
+        };
+        let unpacked = || runner.scratch.folder();
+        store.reference = match &assignment.reference {
+            Some(Reference::Source(path)) => {
+                Some(store.build_own("the reference", path, &assignment.recipe, &unpacked()?)?)
+            }
+            Some(Reference::Game(game)) => Some(store.bundled_game(game, executable)?),
+            None => packed.map(|artifact| store.prebuilt(artifact)),
+        };
+        let generated = assignment.generators.iter().map(|generator| &generator.case);
+        for case in assignment.cases.iter().chain([&assignment.template]).chain(generated) {
+            if let Some(path) =
+                case.compare.checker.as_deref().filter(|path| !store.checkers.contains_key(path))
+            {
+                let checker = store.build_own("the checker", path, &Recipe::default(), &unpacked()?)?;
+                store.checkers.insert(path, checker);
+            }
+        }
+        Ok(store)
+    }
+
+    fn bundled_game(&self, game: &str, executable: PathBuf) -> Result<Box<Program>> {
+        let entry = Entry::Command(["gradeline", crate::reference::FLAG, game].map(String::from).to_vec());
+        let artifact = Artifact { language: None, entry, files: Vec::new(), notes: Vec::new() };
+        let key = key(&(self.version, game));
+        let runs = self
+            .cache
+            .as_ref()
+            .map(|cache| cache.load::<Record>(&key).map(|(_, runs)| runs).unwrap_or_default());
+        let mut program = Program::new(key, artifact, Vec::new(), runs);
+        program.own_executable = Some(executable);
+        Ok(Box::new(program))
+    }
+
+    /// A program that was built elsewhere.
+    pub fn prebuilt(&self, artifact: Artifact) -> Box<Program> {
+        let sources = artifact.files.clone();
+        Box::new(Program::new(key(&(self.version, &artifact)), artifact, sources, None))
+    }
+
+    /// Builds a program of the instructor's. `scratch` is an empty folder, in case it comes as an archive.
+    fn build_own(&self, what: &str, path: &Path, recipe: &Recipe, scratch: &Path) -> Result<Box<Program>> {
+        let submission = intake::one(path, &Default::default(), scratch)?;
+        let what = format!("{what} {}", path.display());
+        if let Some(reason) = &submission.missing {
+            return Err(Error::input(format_args!("{what} cannot be used: {reason}")));
+        }
+        let mut sources = read_sources(&submission, recipe)?;
+        // `make` knows the program by the name that students hand in.
+        if let ([own], [expected], Some(_)) =
+            (&submission.files[..], &self.assignment.submit[..], &recipe.build)
+        {
+            sources.retain(|file| file.name != *expected || own.name == *expected);
+            sources
+                .iter_mut()
+                .filter(|file| file.name == own.name)
+                .for_each(|file| file.name = expected.clone());
+        }
+        match self.build_sources(sources, recipe, false)? {
+            Built::Program(program) => Ok(program),
+            Built::Failed(failure) => Err(Error::Reference(ReferenceFailure {
+                case: None,
+                reason: format!("{what} does not build: {}", printable(failure.summary.as_bytes())),
+                messages: printable(failure.log.trim_end().as_bytes()),
+            })),
+        }
+    }
+
+    pub fn build(&self, submission: &Submission) -> Result<Built> {
+        let recipe = &self.assignment.recipe;
+        self.build_sources(read_sources(submission, recipe)?, recipe, false)
+    }
+
+    pub(super) fn build_sources(
+        &self,
+        sources: Vec<DataFile>,
+        recipe: &Recipe,
+        sanitize: bool,
+    ) -> Result<Built> {
+        let Assignment { name: title, submit, cases, .. } = self.assignment;
+        let needs_no_entry = !cases.is_empty() && cases.iter().all(|case| case.run.is_some());
+        let order = Order { files: &sources, recipe, submit, title, needs_no_entry, sanitize };
+        let tools = self.builder.identity(&order)?;
+        let key = key(&(self.version, &sources, recipe, submit, title, needs_no_entry, sanitize, tools));
+        let (outcome, runs) = match self.cache.as_ref().and_then(|cache| cache.load::<Record>(&key)) {
+            Some(record) => record,
+            None => {
+                let record: Record = (self.builder.build(order)?, BTreeMap::new());
+                if let (Some(cache), Err(_)) = (&self.cache, &record.0) {
+                    cache.store(&key, &record);
+                }
+                record
+            }
+        };
+        Ok(match outcome {
+            Ok(artifact) => Built::Program(Box::new(Program::new(
+                key,
+                artifact,
+                sources,
+                self.cache.as_ref().map(|_| runs),
+            ))),
+            Err(failure) => Built::Failed(failure),
+        })
+    }
+
+    pub(super) fn save(&self, program: &Program) {
+        if let Some(cache) = &self.cache {
+            program.save(cache);
+        }
+    }
+
+    /// Saves the runs that the reference and the checkers have made so far.
+    pub(super) fn save_own(&self) {
+        self.own().for_each(|program| self.save(program));
+    }
+
+    /// The instructor's programs.
+    pub(super) fn own(&self) -> impl Iterator<Item = &Program> {
+        self.reference.iter().chain(self.checkers.values()).map(|program| &**program)
+    }
+
+    pub(super) fn required_reference(&self) -> Result<&Program> {
+        self.reference.as_deref().ok_or_else(|| Error::input("the assignment has no reference"))
+    }
+}
+
+/// The submission's files with the provided ones laid over them.
+pub(super) fn read_sources(submission: &Submission, recipe: &Recipe) -> Result<Vec<DataFile>> {
+    let own = submission
+        .files
+        .iter()
+        .filter(|file| recipe.provide.iter().all(|provided| provided.name != file.name));
+    let read = |file: &intake::SubmittedFile| {
+        let executable = fs::metadata(&file.source)?.permissions().mode() & 0o100 != 0;
+        std::io::Result::Ok(DataFile {
+            name: file.name.clone(),
+            bytes: fs::read(&file.source)?.into(),
+            executable,
+        })
+    };
+    let own = own.map(|file| read(file).or_internal(format_args!("cannot read {}", file.source.display())));
+    own.chain(recipe.provide.iter().cloned().map(Ok)).collect()
+}
