@@ -20,6 +20,7 @@ mod progress;
 mod record;
 mod search;
 mod session;
+mod starter;
 
 use std::process::ExitCode;
 
@@ -45,6 +46,8 @@ enum Command {
     Grade(grade::Args),
     /// Play the reference yourself
     Play(play::Args),
+    /// Write out an assignment's starter code, keeping any file that is already there
+    Starter(starter::Args),
     /// Start an assignment from a solution, a bundled game or another grader's tests
     New(new::Args),
     /// Play the reference, and save what you type as a case
@@ -84,6 +87,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Check(args) => check::run(args),
         Command::Grade(args) => grade::run(args),
         Command::Play(args) => play::run(args),
+        Command::Starter(args) => starter::run(args),
         Command::New(args) => new::run(args),
         Command::Record(args) => record::run(args),
         Command::Pack(args) => pack::run(args),

@@ -31,6 +31,7 @@ mod scoring;
 mod shards;
 mod slurm;
 mod snake;
+mod starter;
 mod support;
 mod turns;
 mod twenty_four;

@@ -33,8 +33,8 @@ const MISTAKES: &[Mistake] = &[
         says: "",
     },
     Mistake {
-        right: "int values[LINE_SIZE];",
-        wrong: "signed char values[LINE_SIZE];",
+        right: "int *values;",
+        wrong: "signed char *values;",
         case: "large and negative values",
         at: At::Turn(2),
         says: "",

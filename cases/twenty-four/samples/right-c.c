@@ -11,9 +11,10 @@
 int puzzles[MAX_PUZZLES][4];
 int puzzle_count;
 
-int values[LINE_SIZE];
+/* The two stacks are on the heap, with room for a whole line. */
+int *values;
 int value_count;
-char operators[LINE_SIZE];
+char *operators;
 int operator_count;
 
 void read_line(char *line) {
@@ -131,6 +132,9 @@ int main(void) {
     printf("Use each of the four numbers shown exactly once, \n");
     printf("combining them somehow with the basic mathematical operators (+,-,*,/) \n");
     printf("to yield the value twenty-four.\n");
+    values = malloc(LINE_SIZE * sizeof *values);
+    operators = malloc(LINE_SIZE);
+    if (values == NULL || operators == NULL) return 1;
     choose_level();
     do {
         play_round();
@@ -142,5 +146,7 @@ int main(void) {
         if (choice[0] == '2') choose_level();
     } while (choice[0] != '3');
     printf("\nThanks for playing!\nExiting...\n");
+    free(values);
+    free(operators);
     return 0;
 }
