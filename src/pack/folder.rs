@@ -12,7 +12,7 @@ use crate::files;
 
 /// `spared` is a file of the earlier pack that works with this one too.
 pub fn write(mut pack: Bundle, out: &Path, spared: Option<&str>, notices: &mut Vec<String>) -> Result<()> {
-    let earlier = read_receipt(out, notices);
+    let earlier = receipt::parse(&fs::read_to_string(out.join(RECEIPT)).unwrap_or_default());
     let mut written = pack.receipt();
     written.extend(earlier.iter().filter(|entry| Some(&*entry.name) == spared).cloned());
     let [before, after] = [&earlier, &written].map(names);
@@ -51,16 +51,6 @@ pub fn write(mut pack: Bundle, out: &Path, spared: Option<&str>, notices: &mut V
     notices
         .extend((!stale.is_empty()).then(|| format!("removed from the earlier pack: {}", stale.join(", "))));
     write_receipt(&written, out)
-}
-
-fn read_receipt(out: &Path, notices: &mut Vec<String>) -> Receipt {
-    let text = fs::read_to_string(out.join(RECEIPT)).unwrap_or_default();
-    let hashed = receipt::parse(&text);
-    if text.is_empty() || !hashed.is_empty() {
-        return hashed;
-    }
-    notices.push(format!("{RECEIPT} had no hashes, so any edits to the earlier pack were not kept"));
-    receipt::parse_without_hashes(&text, out)
 }
 
 fn write_receipt(receipt: &Receipt, out: &Path) -> Result<()> {

@@ -4,8 +4,6 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use walkdir::WalkDir;
-
 use crate::error::Error;
 
 pub const RECEIPT: &str = ".gradeline-pack";
@@ -41,15 +39,6 @@ pub fn parse(text: &str) -> Receipt {
         Some(Entry { name: name.into(), hash: blake3::Hash::from_hex(hash).ok()?.into() })
     };
     text.lines().filter_map(entry).collect()
-}
-
-/// For a receipt that only names files and whole folders: all that they hold now.
-pub fn parse_without_hashes(text: &str, folder: &Path) -> Receipt {
-    let walk = |name| WalkDir::new(folder.join(name)).follow_root_links(false);
-    let found = text.lines().filter(|name| is_inside(name)).flat_map(walk).flatten();
-    found
-        .filter_map(|file| Entry::on_disk(folder, file.path().strip_prefix(folder).ok()?.to_str()?))
-        .collect()
 }
 
 fn is_inside(name: &str) -> bool {

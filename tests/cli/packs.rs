@@ -254,14 +254,11 @@ fn one_repository_can_hold_the_packs_for_github_and_gitlab() {
 }
 
 #[test]
-fn a_pack_whose_receipt_has_no_hashes_is_replaced() {
+fn a_damaged_receipt_lets_a_pack_replace_nothing() {
     let project = course::project();
-    project
-        .write("pack/.gradeline-pack", "assignment.yaml\ncases\n../lab\n")
-        .write("pack/assignment.yaml", "");
-    project.write("pack/cases/9-now-hidden.yaml", "").write("pack/starter.c", "mine");
-    pack_for(&project, "students", "pack").success().stderr(contains("pack: cases/9-now-hidden.yaml\n"));
-    assert_eq!(project.read("pack/starter.c"), "mine");
+    project.write("pack/.gradeline-pack", "assignment.yaml\ncases\n").write("pack/assignment.yaml", "mine");
+    pack_for(&project, "students", "pack").code(2).stderr(contains("did not write pack/assignment.yaml"));
+    assert_eq!(project.read("pack/assignment.yaml"), "mine");
 }
 
 #[test]
