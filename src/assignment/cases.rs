@@ -5,7 +5,9 @@ use std::path::Path;
 
 use super::folder::{Folder, plain_text};
 use super::forms::{AnyShape, ListOrMap, OneOrMore, Ordered, Text, TextOrList, TextOrMap};
-use super::raw::{HasSettings, RawCase, RawCaseFile, RawContent, RawGroup, RawPairs, RawPairsList};
+use super::names::title;
+use super::raw::{RawCase, RawCaseFile, RawGroup, RawPairs, RawPairsList};
+use super::raw_settings::{HasSettings, RawContent};
 use super::settings::Settings;
 use super::units::{self, Points};
 use super::validate::{inherited_size, validate};
@@ -24,7 +26,8 @@ pub struct Defaults {
     group: Option<String>,
 }
 
-struct Stage<'a> {
+/// A group that may still gain cases.
+struct OpenGroup<'a> {
     group: Group,
     settings: Settings,
     weight: Option<(f64, Place<'a>)>,
@@ -32,27 +35,27 @@ struct Stage<'a> {
     points: f64,
 }
 
-pub struct Gatherer<'a> {
+pub struct CaseCollector<'a> {
     folder: &'a mut Folder,
     template: &'a Case,
     has_reference: bool,
-    stages: Vec<Stage<'a>>,
-    stage_by_name: HashMap<String, usize>,
-    /// With `groups` written out, a name that is not among them is a slip.
+    groups: Vec<OpenGroup<'a>>,
+    group_by_name: HashMap<String, usize>,
+    /// With `groups` written out, a name that is not among them is a mistake.
     groups_are_declared: bool,
     names: HashSet<String>,
     cases: Vec<Case>,
     pub notices: Vec<String>,
 }
 
-impl<'a> Gatherer<'a> {
+impl<'a> CaseCollector<'a> {
     pub fn new(folder: &'a mut Folder, template: &'a Case, has_reference: bool) -> Self {
         Self {
             folder,
             template,
             has_reference,
-            stages: Vec::new(),
-            stage_by_name: HashMap::new(),
+            groups: Vec::new(),
+            group_by_name: HashMap::new(),
             groups_are_declared: false,
             names: HashSet::new(),
             cases: Vec::new(),
@@ -81,10 +84,10 @@ impl<'a> Gatherer<'a> {
                     return Err(at.key("name").error(format!("the group is already named `{key}`")));
                 }
             };
-            if self.stage_by_name.insert(name.clone(), index).is_some() {
+            if self.group_by_name.insert(name.clone(), index).is_some() {
                 return Err(at.error(format_args!("duplicate group name `{name}`")));
             }
-            self.stages.push(Stage {
+            self.groups.push(OpenGroup {
                 settings: Settings::new(raw.take_settings(), at, self.folder)?,
                 weight: raw.weight.map(|weight| (weight.0, at.key("weight"))),
                 points: 0.0,
@@ -103,14 +106,14 @@ impl<'a> Gatherer<'a> {
         let Some(Text(name)) = written else { return Ok(None) };
         let at = at.key("group");
         let name = at.blame(title(&name))?;
-        if !self.stage_by_name.contains_key(&name) {
+        if !self.group_by_name.contains_key(&name) {
             if self.groups_are_declared {
-                let known: Vec<_> = self.stages.iter().map(|stage| stage.group.name.as_str()).collect();
+                let known: Vec<_> = self.groups.iter().map(|open| open.group.name.as_str()).collect();
                 return Err(at.error(unknown("group", &name, &known)));
             }
-            self.stage_by_name.insert(name.clone(), self.stages.len());
+            self.group_by_name.insert(name.clone(), self.groups.len());
             let group = Group { name: name.clone(), ..Group::default() };
-            self.stages.push(Stage { group, settings: Settings::default(), weight: None, points: 0.0 });
+            self.groups.push(OpenGroup { group, settings: Settings::default(), weight: None, points: 0.0 });
         }
         Ok(Some(name))
     }
@@ -155,7 +158,7 @@ impl<'a> Gatherer<'a> {
         let group = group.or_else(|| defaults.group.clone());
         let mut case = Case { name, group, ..self.template.clone() };
         if let Some(group) = &case.group {
-            self.stages[self.stage_by_name[group]].settings.apply(&mut case);
+            self.groups[self.group_by_name[group]].settings.apply(&mut case);
         }
         defaults.settings.apply(&mut case);
         case.points = defaults.points.as_ref().map_or(case.points, |points| points.0);
@@ -222,7 +225,7 @@ impl<'a> Gatherer<'a> {
             return Err(format!("over the limit of {MAX_CASES} cases"));
         }
         if let Some(group) = &case.group {
-            self.stages[self.stage_by_name[group]].points += case.points;
+            self.groups[self.group_by_name[group]].points += case.points;
         }
         self.cases.push(case);
         Ok(())
@@ -298,7 +301,7 @@ impl<'a> Gatherer<'a> {
     }
 
     pub fn require_weights_to_be_earnable(&self) -> Result<()> {
-        for Stage { group, weight, points, .. } in &self.stages {
+        for OpenGroup { group, weight, points, .. } in &self.groups {
             if let Some((_, at)) = weight.filter(|&(weight, _)| weight > 0.0 && *points == 0.0) {
                 return Err(
                     at.error(format_args!("group `{}` has a weight but no cases with points", group.name))
@@ -310,24 +313,12 @@ impl<'a> Gatherer<'a> {
 
     pub fn into_groups_and_cases(mut self) -> (Vec<Group>, Vec<Case>) {
         for case in self.cases.iter_mut().filter(|case| case.points > 0.0) {
-            let stage = case.group.as_ref().map(|name| &self.stages[self.stage_by_name[name]]);
-            if let Some(Stage { weight: Some((weight, _)), points, .. }) = stage {
+            let open = case.group.as_ref().map(|name| &self.groups[self.group_by_name[name]]);
+            if let Some(OpenGroup { weight: Some((weight, _)), points, .. }) = open {
                 case.points = weight * case.points / points;
             }
         }
-        (self.stages.into_iter().map(|stage| stage.group).collect(), self.cases)
-    }
-}
-
-/// A name that can stand on one line of a report.
-pub fn title(name: &str) -> Result<String, String> {
-    match name.trim() {
-        "" => Err("the name is empty".to_owned()),
-        name if name.contains(char::is_control) => {
-            Err("a name must be one line of printable text".to_owned())
-        }
-        name if name.chars().count() > 200 => Err("a name is limited to 200 characters".to_owned()),
-        name => Ok(name.to_owned()),
+        (self.groups.into_iter().map(|open| open.group).collect(), self.cases)
     }
 }
 

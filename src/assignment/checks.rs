@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Language;
-use super::cases::title;
 use super::forms::{CommandLine, OneOrMore, Text};
+use super::names::title;
 use super::yaml::Place;
 use crate::error::Result;
 use crate::model::{Case, Group};

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::file_names::{check_names, inner_name};
 use super::folder::Folder;
 use super::forms::{AnyShape, Ordered, Text, TextOrMap};
-use super::raw::{RawContent, RawFiles};
+use super::names::{check_names, inner_name};
+use super::raw_settings::{RawContent, RawFiles};
 use super::yaml::Place;
 use crate::error::Result;
 use crate::model::{DataFile, OutputFile};

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::cases::{Defaults, Gatherer, title};
+use super::cases::{CaseCollector, Defaults};
 use super::checks::checks;
-use super::file_names::inner_name;
 use super::folder::Folder;
 use super::forms::TextOrMap;
 use super::generate::generators;
-use super::raw::{HasSettings, RawAssignment, RawGame};
+use super::names::{inner_name, title};
+use super::raw::{RawAssignment, RawGame};
+use super::raw_settings::HasSettings;
 use super::settings::Settings;
 use super::yaml::{Document, Place};
 use super::{Assignment, Recipe, Reference};
@@ -71,21 +72,21 @@ fn load_as(path: &Path, purpose: Purpose) -> Result<Assignment> {
     let mut template = Case { points: 1.0, ..Case::default() };
     Settings::new(raw.take_settings(), at, &mut folder)?.apply(&mut template);
 
-    let mut gatherer = Gatherer::new(&mut folder, &template, reference.is_some() || recorded.is_some());
+    let mut collector = CaseCollector::new(&mut folder, &template, reference.is_some() || recorded.is_some());
     if let Some(groups) = raw.groups {
-        gatherer.declare_groups(groups, at.key("groups"))?;
+        collector.declare_groups(groups, at.key("groups"))?;
     }
-    gatherer.add_list(raw.cases.unwrap_or_default(), at.key("cases"), &Defaults::default())?;
+    collector.add_list(raw.cases.unwrap_or_default(), at.key("cases"), &Defaults::default())?;
     if let Some(pairs) = raw.pairs {
-        gatherer.add_pairs(pairs, at.key("pairs"))?;
+        collector.add_pairs(pairs, at.key("pairs"))?;
     }
-    gatherer.add_case_files(at)?;
+    collector.add_case_files(at)?;
     match purpose {
-        Purpose::Grading => gatherer.require_weights_to_be_earnable()?,
-        Purpose::Drafting(more) => more.iter().try_for_each(|file| gatherer.add_case_file(file.root()))?,
+        Purpose::Grading => collector.require_weights_to_be_earnable()?,
+        Purpose::Drafting(more) => more.iter().try_for_each(|file| collector.add_case_file(file.root()))?,
     }
-    let notices = std::mem::take(&mut gatherer.notices);
-    let (groups, cases) = gatherer.into_groups_and_cases();
+    let notices = std::mem::take(&mut collector.notices);
+    let (groups, cases) = collector.into_groups_and_cases();
     let checks = checks(raw.checks.unwrap_or_default(), at.key("checks"), &groups, &cases)?;
     let generators = raw.generate.map(|raw| generators(raw, at.key("generate"), &template, &mut folder));
 

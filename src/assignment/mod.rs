@@ -3,16 +3,17 @@
 mod cases;
 mod checks;
 mod content;
-mod file_names;
 mod folder;
 mod forms;
 mod generate;
 pub mod import;
 mod load;
 mod model;
+mod names;
 mod pairs;
 mod raw;
 mod raw_rules;
+mod raw_settings;
 mod settings;
 mod starter;
 #[cfg(test)]

@@ -31,7 +31,7 @@ pub struct Assignment {
     pub late: Option<LatePenalty>,
     pub checks: Vec<Check>,
     pub generators: Vec<Generator>,
-    /// What may be a slip, but could be meant as written.
+    /// What may be a mistake, but could be meant as written.
     pub notices: Vec<String>,
 }
 

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::folder::Folder;
-use super::raw::RawSettings;
 use super::raw_rules::{CompareKeys, set};
+use super::raw_settings::RawSettings;
 use super::yaml::Place;
 use crate::error::Result;
 use crate::model::{Case, Chance, DataFile, Limits, OutputFile};

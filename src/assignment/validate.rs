@@ -1,6 +1,6 @@
 //! What must hold of a case once it has inherited everything.
 
-use super::file_names::check_names;
+use super::names::check_names;
 use super::units;
 use crate::model::{Case, DataFile, Input, Key, Matching};
 

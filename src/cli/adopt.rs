@@ -2,15 +2,15 @@
 
 use crate::assignment::Assignment;
 use crate::error::Result;
-use crate::probe::{CaseFile, Finding};
+use crate::probe::{CaseFile, Counterexample};
 use crate::report::words::count;
 
 /// Returns a line that says what was saved.
-pub fn save(file: &CaseFile, findings: &[&Finding], assignment: &Assignment) -> Result<String> {
-    file.add(findings, assignment)?;
+pub fn save(file: &CaseFile, counterexamples: &[&Counterexample], assignment: &Assignment) -> Result<String> {
+    file.add(counterexamples, assignment)?;
     let path = file.path().display();
     mention_no_group(assignment, "each new case", &format!("give it a `group` in {path}"));
-    Ok(format!("\nSaved {} in {path}.\n", count(findings.len(), "case")))
+    Ok(format!("\nSaved {} in {path}.\n", count(counterexamples.len(), "case")))
 }
 
 pub fn mention_no_group(assignment: &Assignment, subject: &str, remedy: &str) {

@@ -62,10 +62,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
             Err(no_input) => anstream::eprintln!("notice: {no_input}"),
         }
     }
-    let chosen = probe::fewest(&outcome.findings);
-    let killer = |index: usize| chosen.iter().copied().find(|finding| finding.exposes.contains(&index));
+    let chosen = probe::fewest(&outcome.counterexamples);
+    let exposed_by =
+        |index: usize| chosen.iter().copied().find(|counterexample| counterexample.exposes.contains(&index));
     let survivors: Vec<_> =
-        audit.survivors.iter().enumerate().map(|(index, one)| (one, killer(index))).collect();
+        audit.survivors.iter().enumerate().map(|(index, one)| (one, exposed_by(index))).collect();
 
     let mut text = report::audit::text(&audit, &survivors, outcome.runs);
     match file.filter(|_| !chosen.is_empty()) {

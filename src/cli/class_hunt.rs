@@ -39,7 +39,7 @@ pub fn run(
     let outcome =
         hunt(&Hunter::new(judge, session.options.seed)?, &programs.iter().collect::<Vec<_>>(), runs)?;
 
-    let chosen = probe::fewest(&outcome.findings);
+    let chosen = probe::fewest(&outcome.counterexamples);
     if !chosen.is_empty() {
         adopt::save(file, &chosen, judge.assignment)?;
     }

@@ -33,14 +33,17 @@ pub fn run(args: Args) -> Result<ExitCode> {
         rayon::join(|| probe::built(&judge, &submission), || Hunter::new(&judge, args.search.seed));
     let (program, hunter) = (program?, hunter?);
     let mut outcome = hunt(&hunter, &[&program], args.runs)?;
-    let finding =
-        outcome.findings.pop().map(|first| hunter.shortest(&program, first, outcome.runs)).transpose()?;
+    let counterexample = outcome
+        .counterexamples
+        .pop()
+        .map(|first| hunter.shortest(&program, first, outcome.runs))
+        .transpose()?;
 
-    let finding = finding.as_ref();
-    let mut text = report::hunt::text(&outcome, finding, assignment);
-    if let Some((finding, file)) = finding.zip(file) {
-        text += &adopt::save(&file, &[finding], assignment)?;
+    let counterexample = counterexample.as_ref();
+    let mut text = report::hunt::text(&outcome, counterexample, assignment);
+    if let Some((counterexample, file)) = counterexample.zip(file) {
+        text += &adopt::save(&file, &[counterexample], assignment)?;
     }
-    args.search.print(&text, &report::hunt::json(&outcome, finding, args.search.seed))?;
-    Ok(ExitCode::from(u8::from(finding.is_some())))
+    args.search.print(&text, &report::hunt::json(&outcome, counterexample, args.search.seed))?;
+    Ok(ExitCode::from(u8::from(counterexample.is_some())))
 }

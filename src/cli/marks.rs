@@ -7,9 +7,8 @@ use super::marks_origin;
 use crate::assignment::Assignment;
 use crate::error::{Context, Error, Result};
 use crate::files;
-use crate::grade::checks::{MARKS_FILE, Marks};
 use crate::grade::shard::Marking;
-use crate::grade::{CheckResult, CheckStatus, Results, score};
+use crate::grade::{CheckResult, CheckStatus, MARKS_FILE, Marks, Results};
 use crate::intake::Submission;
 use crate::report::{GRADES_FILE, text_cell, words};
 
@@ -21,7 +20,7 @@ pub struct MarksFile {
 }
 
 impl MarksFile {
-    /// Comes before grading, so that a slip in the file costs no time. `class` is everyone, not one shard.
+    /// Comes before grading, so that a mistake in the file costs no time. `class` is everyone, not one shard.
     pub fn read(
         named: Option<&Path>,
         out: &Path,
@@ -57,11 +56,7 @@ impl MarksFile {
     }
 
     pub fn apply(&self, assignment: &Assignment, results: &mut Results) {
-        results.notices.extend_from_slice(&self.marks.notices);
-        for result in &mut results.submissions {
-            self.marks.apply(result);
-            score::total(assignment, result);
-        }
+        self.marks.apply(assignment, results);
         let is_unmarked = |check: &CheckResult| check.status == CheckStatus::Unmarked;
         let waiting: Vec<_> =
             results.submissions.iter().filter(|result| result.checks.iter().any(is_unmarked)).collect();

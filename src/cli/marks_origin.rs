@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Context, Error, Result};
 use crate::files;
-use crate::grade::checks::MARKS_FILE;
+use crate::grade::MARKS_FILE;
 
 /// Holds that file's path, or nothing if only the shards knew it.
 const NOTE: &str = ".gradeline-marks";

@@ -11,7 +11,7 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::kinds;
-use super::tree::{Allowance, Fault, LINK, Listing, MAX_DEPTH, NOT_REGULAR, Node, Store, text_of};
+use super::tree::{Allowance, LINK, Listing, MAX_DEPTH, NOT_REGULAR, Node, ReadError, UnpackArea, text_of};
 
 const MAX_NAME_BYTES: usize = 255;
 const MAX_PATH_BYTES: usize = 2048;
@@ -22,43 +22,45 @@ const MAX_TAR_HEADER_BYTES: u64 = 1 << 20;
 pub fn open(
     name: &str,
     path: &Path,
-    store: &Store,
+    unpack_area: &UnpackArea,
     allowance: &Allowance,
     notes: &mut Vec<String>,
-) -> Result<Listing, Fault> {
-    let mut file = BufReader::new(File::open(path).map_err(Fault::of_reading)?);
+) -> Result<Listing, ReadError> {
+    let mut file = BufReader::new(File::open(path).map_err(ReadError::of_reading)?);
     let mut entries = Entries { listing: Listing::new(), notes };
     // Students rename archives, so the content decides before the name does.
-    match file.fill_buf().map_err(Fault::of_reading)? {
-        [] => return Err(Fault::Theirs("it is empty".into())),
+    match file.fill_buf().map_err(ReadError::of_reading)? {
+        [] => return Err(ReadError::BadData("it is empty".into())),
         [b'P', b'K', 3 | 5, ..] => entries.add_zip(file, allowance)?,
-        [0x1f, 0x8b, ..] => entries.add_tar(&mut MultiGzDecoder::new(file), store, allowance)?,
+        [0x1f, 0x8b, ..] => entries.add_tar(&mut MultiGzDecoder::new(file), unpack_area, allowance)?,
         [b'R', b'a', b'r', b'!', ..] => return Err(not_read("rar")),
         [b'7', b'z', 0xbc, ..] => return Err(not_read("7z")),
-        start if start.get(257..262) == Some(b"ustar") => entries.add_tar(&mut file, store, allowance)?,
+        start if start.get(257..262) == Some(b"ustar") => {
+            entries.add_tar(&mut file, unpack_area, allowance)?
+        }
         _ => match kinds::extension(name).as_str() {
             "zip" => entries.add_zip(file, allowance)?,
-            "tar" | "tgz" | "gz" => entries.add_tar(&mut file, store, allowance)?,
+            "tar" | "tgz" | "gz" => entries.add_tar(&mut file, unpack_area, allowance)?,
             other => return Err(not_read(other)),
         },
     }
     Ok(entries.listing)
 }
 
-fn not_read(format: &str) -> Fault {
-    Fault::Theirs(format!("{format} archives are not read; zip, tar and tar.gz are"))
+fn not_read(format: &str) -> ReadError {
+    ReadError::BadData(format!("{format} archives are not read; zip, tar and tar.gz are"))
 }
 
-pub fn zip_fault(error: ZipError) -> Fault {
+pub fn zip_fault(error: ZipError) -> ReadError {
     match error {
-        ZipError::Io(error) => Fault::of_reading(error),
+        ZipError::Io(error) => ReadError::of_reading(error),
         ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => {
-            Fault::Theirs("it needs a password".into())
+            ReadError::BadData("it needs a password".into())
         }
         ZipError::CompressionMethodNotSupported(method) => {
-            Fault::Theirs(format!("it uses zip compression method {method}, and only Deflate is read"))
+            ReadError::BadData(format!("it uses zip compression method {method}, and only Deflate is read"))
         }
-        other => Fault::Theirs(format!("it is damaged ({other})")),
+        other => ReadError::BadData(format!("it is damaged ({other})")),
     }
 }
 
@@ -68,7 +70,7 @@ struct Entries<'a> {
 }
 
 impl Entries<'_> {
-    fn add_zip(&mut self, file: BufReader<File>, allowance: &Allowance) -> Result<(), Fault> {
+    fn add_zip(&mut self, file: BufReader<File>, allowance: &Allowance) -> Result<(), ReadError> {
         let shared = Rc::new(RefCell::new(ZipArchive::new(file).map_err(zip_fault)?));
         let zip = shared.borrow();
         allowance.spend_entries(zip.len())?;
@@ -92,11 +94,16 @@ impl Entries<'_> {
     }
 
     /// A tar can only be read from start to end, so it is unpacked as it is listed.
-    fn add_tar(&mut self, stream: &mut dyn Read, store: &Store, allowance: &Allowance) -> Result<(), Fault> {
+    fn add_tar(
+        &mut self,
+        stream: &mut dyn Read,
+        unpack_area: &UnpackArea,
+        allowance: &Allowance,
+    ) -> Result<(), ReadError> {
         let stream = RefCell::new(stream.take(MAX_TAR_HEADER_BYTES));
         let mut tar = tar::Archive::new(Shared(&stream));
-        for entry in tar.entries().map_err(Fault::of_reading)? {
-            let mut entry = entry.map_err(Fault::of_reading)?;
+        for entry in tar.entries().map_err(ReadError::of_reading)? {
+            let mut entry = entry.map_err(ReadError::of_reading)?;
             allowance.spend_entries(1)?;
             allowance.spend_bytes(MAX_TAR_HEADER_BYTES - stream.borrow().limit())?;
             let name = text_of(&entry.path_bytes());
@@ -110,7 +117,7 @@ impl Entries<'_> {
             } else if kind.is_file() {
                 stream.borrow_mut().set_limit(u64::MAX);
                 let mode = entry.header().mode().unwrap_or(0);
-                Some(Node::File(store.keep(&mut entry, mode, allowance)?))
+                Some(Node::File(unpack_area.keep(&mut entry, mode, allowance)?))
             } else {
                 Some(Node::Refused(NOT_REGULAR))
             };
@@ -118,7 +125,7 @@ impl Entries<'_> {
             stream.borrow_mut().set_limit(MAX_TAR_HEADER_BYTES);
         }
         // The checksum of a gzip stream comes after the tar's end.
-        std::io::copy(&mut Shared(&stream), &mut std::io::sink()).map_err(Fault::of_reading)?;
+        std::io::copy(&mut Shared(&stream), &mut std::io::sink()).map_err(ReadError::of_reading)?;
         Ok(())
     }
 

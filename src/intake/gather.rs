@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::layout::HandIn;
 use super::restore::Naming;
-use super::tree::{Allowance, Fault, Listing, MAX_DEPTH, Node, Store};
+use super::tree::{Allowance, Listing, MAX_DEPTH, Node, ReadError, UnpackArea};
 use super::{Submission, SubmittedFile, archive, kinds, restore};
 use crate::assignment::Expected;
 use crate::error::Result;
@@ -20,13 +20,13 @@ const MAX_NOTES: usize = 50;
 /// Each file's place on disk, by its name in the submission.
 pub type Files = BTreeMap<String, PathBuf>;
 
-pub fn submission(hand_in: HandIn, expected: &Expected, store: &Store) -> Result<Submission> {
+pub fn submission(hand_in: HandIn, expected: &Expected, unpack_area: &UnpackArea) -> Result<Submission> {
     let HandIn { mut submission, content, naming } = hand_in;
     let notes = &mut submission.notes;
-    let mut gatherer = Gatherer {
+    let mut gatherer = FileCollector {
         expected,
         naming: &naming,
-        store,
+        unpack_area,
         allowance: Allowance::for_student(),
         notes,
         clutter: Vec::new(),
@@ -48,8 +48,8 @@ pub fn submission(hand_in: HandIn, expected: &Expected, store: &Store) -> Result
             submission.files =
                 files.into_iter().map(|(name, source)| SubmittedFile { name, source }).collect();
         }
-        Err(Fault::Theirs(why)) => submission.missing = Some(why),
-        Err(Fault::Ours(error)) => return Err(error),
+        Err(ReadError::BadData(why)) => submission.missing = Some(why),
+        Err(ReadError::Machine(error)) => return Err(error),
     }
     submission.notes = abridged(submission.notes, MAX_NOTES);
     Ok(submission)
@@ -63,10 +63,10 @@ fn abridged(mut items: Vec<String>, most: usize) -> Vec<String> {
     items
 }
 
-struct Gatherer<'a> {
+struct FileCollector<'a> {
     expected: &'a Expected,
     naming: &'a Naming,
-    store: &'a Store<'a>,
+    unpack_area: &'a UnpackArea<'a>,
     allowance: Allowance,
     notes: &'a mut Vec<String>,
     clutter: Vec<String>,
@@ -74,8 +74,8 @@ struct Gatherer<'a> {
     set_aside: Vec<(String, Node, &'static str)>,
 }
 
-impl Gatherer<'_> {
-    fn gather(&mut self, content: Vec<(String, Node)>) -> Result<Files, Fault> {
+impl FileCollector<'_> {
+    fn gather(&mut self, content: Vec<(String, Node)>) -> Result<Files, ReadError> {
         let mut listing = Listing::new();
         for (name, node) in content {
             if name.is_empty() {
@@ -92,7 +92,7 @@ impl Gatherer<'_> {
         let has_source = found.keys().any(|name| kinds::is_source(name));
         let mut files = Files::new();
         for (name, node) in found {
-            let path = self.store.fetch(&node, &self.allowance).map_err(|fault| fault.about(&name))?;
+            let path = self.unpack_area.fetch(&node, &self.allowance).map_err(|fault| fault.about(&name))?;
             // `make` would take an old executable for an up-to-date one.
             if has_source && !self.is_expected(&name) && is_executable(&name, &path)? {
                 self.clutter.push(name);
@@ -104,7 +104,7 @@ impl Gatherer<'_> {
     }
 
     /// A student who works inside a copy of the assignment hands in all of it, and has no code elsewhere.
-    fn settle_set_aside(&mut self, found: &mut BTreeMap<String, Node>) -> Result<(), Fault> {
+    fn settle_set_aside(&mut self, found: &mut BTreeMap<String, Node>) -> Result<(), ReadError> {
         while let Some((path, node, why)) = self.set_aside.pop() {
             if !found.keys().any(|name| is_code(name)) && kinds::holds_code(&node, self.expected) {
                 self.enter(&path, node, found)?;
@@ -115,7 +115,12 @@ impl Gatherer<'_> {
         Ok(())
     }
 
-    fn enter(&mut self, path: &str, folder: Node, found: &mut BTreeMap<String, Node>) -> Result<(), Fault> {
+    fn enter(
+        &mut self,
+        path: &str,
+        folder: Node,
+        found: &mut BTreeMap<String, Node>,
+    ) -> Result<(), ReadError> {
         let on_disk = matches!(folder, Node::Folder(_));
         let inner = folder.into_listing().map_err(|fault| fault.about(path))?;
         self.allowance.spend_entries(if on_disk { inner.len() } else { 0 })?;
@@ -133,7 +138,7 @@ impl Gatherer<'_> {
         prefix: &str,
         listing: Listing,
         found: &mut BTreeMap<String, Node>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), ReadError> {
         if prefix.matches('/').count() > MAX_DEPTH {
             self.notes.push(format!("ignored {prefix}: it is too many folders deep"));
             return Ok(());
@@ -157,7 +162,7 @@ impl Gatherer<'_> {
             } else if is_taken(found, &path) {
                 self.notes.push(format!("ignored a second {path}"));
             } else if found.len() == MAX_FILES {
-                return Err(Fault::Theirs(format!("there are more than {MAX_FILES} files")));
+                return Err(ReadError::BadData(format!("there are more than {MAX_FILES} files")));
             } else {
                 found.insert(path, node);
             }
@@ -166,7 +171,7 @@ impl Gatherer<'_> {
     }
 
     /// An archive beside the code is a backup or data, so archives are opened only while code is lacking.
-    fn unpack_archives(&mut self, found: &mut BTreeMap<String, Node>) -> Result<(), Fault> {
+    fn unpack_archives(&mut self, found: &mut BTreeMap<String, Node>) -> Result<(), ReadError> {
         let mut unreadable = None;
         for nesting in 0.. {
             let is_archive = |name: &&String| kinds::is_archive(name) && !self.is_data(name, found);
@@ -180,7 +185,7 @@ impl Gatherer<'_> {
                 break;
             }
             if nesting == MAX_NESTING {
-                return Err(Fault::Theirs(format!("archives are nested more than {MAX_NESTING} deep")));
+                return Err(ReadError::BadData(format!("archives are nested more than {MAX_NESTING} deep")));
             }
             // Of two archives with the same files, the one that is unpacked first wins.
             archives.sort_by_cached_key(|name| self.naming.recency(name));
@@ -191,16 +196,17 @@ impl Gatherer<'_> {
                     self.notes.push(format!("ignored {name}: {later} is a later copy"));
                     continue;
                 }
-                let fetched = self.store.fetch(&node, &self.allowance);
-                let opened = fetched
-                    .and_then(|path| archive::open(&name, &path, self.store, &self.allowance, self.notes));
+                let fetched = self.unpack_area.fetch(&node, &self.allowance);
+                let opened = fetched.and_then(|path| {
+                    archive::open(&name, &path, self.unpack_area, &self.allowance, self.notes)
+                });
                 match opened.map_err(|fault| fault.about(&name)) {
                     Ok(listing) => {
                         self.notes.push(format!("unpacked {name}"));
                         self.walk(&name[..name.len() - base_name(&name).len()], listing, found)?;
                         unpacked.push(name);
                     }
-                    Err(Fault::Theirs(why)) => {
+                    Err(ReadError::BadData(why)) => {
                         self.notes.push(why.clone());
                         unreadable.get_or_insert(why);
                     }
@@ -211,7 +217,7 @@ impl Gatherer<'_> {
         match unreadable {
             Some(why) if !found.keys().any(|name| kinds::is_source(name)) => {
                 self.notes.retain(|note| *note != why);
-                Err(Fault::Theirs(why))
+                Err(ReadError::BadData(why))
             }
             _ => Ok(()),
         }
@@ -245,14 +251,14 @@ pub fn is_taken<T>(files: &BTreeMap<String, T>, path: &str) -> bool {
 }
 
 /// A built program, for any system.
-fn is_executable(name: &str, path: &Path) -> Result<bool, Fault> {
+fn is_executable(name: &str, path: &Path) -> Result<bool, ReadError> {
     match kinds::extension(name).as_str() {
         "class" | "exe" => return Ok(true),
         "" | "out" | "bin" => {}
         _ => return Ok(false),
     }
     let mut start = Vec::new();
-    File::open(path).and_then(|file| file.take(4).read_to_end(&mut start)).map_err(Fault::of_reading)?;
+    File::open(path).and_then(|file| file.take(4).read_to_end(&mut start)).map_err(ReadError::of_reading)?;
     Ok(matches!(start[..], [0x7f, b'E', b'L', b'F'] | [0xcf, 0xfa, 0xed, 0xfe]))
 }
 

@@ -18,10 +18,10 @@ use std::path::Path;
 
 use crate::assignment::Expected;
 use crate::error::{Context, Error, Result};
-use layout::{HandIn, Reader};
+use layout::{DownloadReader, HandIn};
 use roster::Roster;
 pub use submission::*;
-use tree::{Node, Store};
+use tree::{Node, UnpackArea};
 
 #[derive(Debug, Default)]
 pub struct Class {
@@ -39,17 +39,18 @@ pub fn one(path: &Path, expected: &Expected, scratch: &Path) -> Result<Submissio
     let id = if node.is_folder() { &name } else { kinds::stem(&name) };
     let mut hand_in = HandIn::new(id);
     hand_in.add_whole(name, node);
-    gather::submission(hand_in, expected, &Store::new(scratch))
+    gather::submission(hand_in, expected, &UnpackArea::new(scratch))
 }
 
 /// Reads a class: a folder with a file or subfolder per student, or an LMS download.
 pub fn class(path: &Path, expected: &Expected, roster: Option<&Path>, scratch: &Path) -> Result<Class> {
     let roster = roster.map(Roster::read).transpose()?;
-    let store = Store::new(scratch);
+    let unpack_area = UnpackArea::new(scratch);
     let (name, node) = open(path)?;
     let mut notices = Vec::new();
     let roster_ids = roster.iter().flat_map(Roster::ids).collect();
-    let mut reader = Reader { expected, roster_ids, store: &store, notices: &mut notices };
+    let mut reader =
+        DownloadReader { expected, roster_ids, unpack_area: &unpack_area, notices: &mut notices };
     let hand_ins = reader.divide(name, node).map_err(|fault| fault.into_error(path))?;
     if hand_ins.is_empty() {
         return Err(Error::input(format_args!(
@@ -57,7 +58,7 @@ pub fn class(path: &Path, expected: &Expected, roster: Option<&Path>, scratch: &
             path.display()
         )));
     }
-    let gathered = hand_ins.into_iter().map(|hand_in| gather::submission(hand_in, expected, &store));
+    let gathered = hand_ins.into_iter().map(|hand_in| gather::submission(hand_in, expected, &unpack_area));
     let mut submissions = gathered.collect::<Result<Vec<_>>>()?;
     if let Some(roster) = &roster {
         submissions = roster.apply(submissions, &mut notices);

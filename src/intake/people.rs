@@ -72,7 +72,7 @@ pub struct Claim<'a> {
 
 /// Weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Evidence {
+pub enum MatchedBy {
     Name,
     Group,
     Id,
@@ -82,7 +82,7 @@ pub enum Evidence {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Owner {
     /// One person, or the members of a group.
-    Found(Vec<usize>, Evidence),
+    Found(Vec<usize>, MatchedBy),
     /// It may be any of these people's, or nobody's.
     Unsure(Vec<usize>),
     Unknown,
@@ -214,7 +214,7 @@ impl People {
         let (named, members) = (look(&self.by_name, &name), look(&self.by_group, &name));
         // Moodle numbers groups apart from people, so a group's name counts before its number.
         if claim.name.is_some() && named.is_empty() && !members.is_empty() {
-            return Owner::Found(members, Evidence::Group);
+            return Owner::Found(members, MatchedBy::Group);
         }
         let mut doubtful = Vec::new();
         for id in std::iter::once(claim.id).chain(claim.aliases.iter().map(String::as_str)) {
@@ -225,14 +225,14 @@ impl People {
                 people.retain(|&person| !self.contradicts(person, claim.name));
             }
             if people.len() == 1 {
-                return Owner::Found(people, Evidence::Id);
+                return Owner::Found(people, MatchedBy::Id);
             }
         }
         let named = if self.is_canvas && is_number(claim.id) { Vec::new() } else { named };
         match named.len() {
-            1 => Owner::Found(named, Evidence::Name),
+            1 => Owner::Found(named, MatchedBy::Name),
             0 if !doubtful.is_empty() => Owner::Unsure(doubtful),
-            0 if !members.is_empty() => Owner::Found(members, Evidence::Group),
+            0 if !members.is_empty() => Owner::Found(members, MatchedBy::Group),
             0 => Owner::Unknown,
             _ => Owner::Unsure(named),
         }

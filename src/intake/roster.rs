@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Submission;
-use super::people::{Claim, Evidence, Owner, People, Person, label};
+use super::people::{Claim, MatchedBy, Owner, People, Person, label};
 use crate::error::{Error, Result};
 use crate::table::Table;
 
@@ -54,7 +54,7 @@ impl Roster {
     fn credit(&self, mut submission: Submission, owner: Owner, notices: &mut Vec<String>) -> Vec<Submission> {
         let who = label(&submission.id, submission.name.as_deref());
         match owner {
-            Owner::Found(members, Evidence::Group) => {
+            Owner::Found(members, MatchedBy::Group) => {
                 submission
                     .notes
                     .push(format!("handed in by the group {}", submission.name.as_ref().unwrap_or(&who)));

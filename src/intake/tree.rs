@@ -33,21 +33,21 @@ pub enum Node {
 
 /// Why something could not be read.
 #[derive(Debug)]
-pub enum Fault {
+pub enum ReadError {
     /// What was handed in is at fault, and only its owner pays.
-    Theirs(String),
+    BadData(String),
     /// This machine is, and nobody may be graded on it.
-    Ours(Error),
+    Machine(Error),
 }
 
-impl From<Error> for Fault {
+impl From<Error> for ReadError {
     fn from(error: Error) -> Self {
-        Self::Ours(error)
+        Self::Machine(error)
     }
 }
 
-impl Fault {
-    /// Sorts an error met while reading: bad data is theirs, a failing system call ours.
+impl ReadError {
+    /// Sorts an error met while reading: bad data is the submission's fault, and a failing system call the machine's.
     pub fn of_reading(error: io::Error) -> Self {
         let theirs = matches!(
             error.kind(),
@@ -55,17 +55,17 @@ impl Fault {
         );
         match error.raw_os_error() {
             Some(_) if !theirs => {
-                Self::Ours(Error::internal(format_args!("cannot read a submission: {error}")))
+                Self::Machine(Error::internal(format_args!("cannot read a submission: {error}")))
             }
-            Some(_) => Self::Theirs(error.to_string()),
-            None => Self::Theirs(format!("it is damaged ({error})")),
+            Some(_) => Self::BadData(error.to_string()),
+            None => Self::BadData(format!("it is damaged ({error})")),
         }
     }
 
-    /// Names the file that a fault of theirs is about.
+    /// Names the file that holds the bad data.
     pub fn about(self, name: impl Display) -> Self {
         match self {
-            Self::Theirs(why) => Self::Theirs(format!("cannot read {name}: {why}")),
+            Self::BadData(why) => Self::BadData(format!("cannot read {name}: {why}")),
             ours => ours,
         }
     }
@@ -73,8 +73,8 @@ impl Fault {
     /// For a fault in the download as a whole.
     pub fn into_error(self, path: &Path) -> Error {
         match self.about(path.display()) {
-            Self::Theirs(why) => Error::Input(why),
-            Self::Ours(error) => error,
+            Self::BadData(why) => Error::Input(why),
+            Self::Machine(error) => error,
         }
     }
 }
@@ -107,9 +107,9 @@ impl Node {
     }
 
     /// What is in a folder; nothing for a file.
-    pub fn into_listing(self) -> Result<Listing, Fault> {
+    pub fn into_listing(self) -> Result<Listing, ReadError> {
         match self {
-            Self::Folder(path) => list(&path).map_err(Fault::of_reading),
+            Self::Folder(path) => list(&path).map_err(ReadError::of_reading),
             Self::Listed(listing) => Ok(listing),
             _ => Ok(Listing::new()),
         }
@@ -157,25 +157,28 @@ impl Allowance {
         Self { mebibytes, entries, bytes_used: Cell::new(0), entries_used: Cell::new(0) }
     }
 
-    pub fn spend_bytes(&self, bytes: u64) -> Result<(), Fault> {
+    pub fn spend_bytes(&self, bytes: u64) -> Result<(), ReadError> {
         self.bytes_used.set(self.bytes_used.get().saturating_add(bytes));
         if self.bytes_used.get() > self.mebibytes << 20 {
-            return Err(Fault::Theirs(format!("the files come to more than {} MiB", self.mebibytes)));
+            return Err(ReadError::BadData(format!("the files come to more than {} MiB", self.mebibytes)));
         }
         Ok(())
     }
 
-    pub fn spend_entries(&self, entries: usize) -> Result<(), Fault> {
+    pub fn spend_entries(&self, entries: usize) -> Result<(), ReadError> {
         self.entries_used.set(self.entries_used.get() + entries);
         if self.entries_used.get() > self.entries {
-            return Err(Fault::Theirs(format!("there are more than {} files and folders", self.entries)));
+            return Err(ReadError::BadData(format!(
+                "there are more than {} files and folders",
+                self.entries
+            )));
         }
         Ok(())
     }
 }
 
 /// Holds unpacked files under numbers. No name from an archive ever reaches the file system.
-pub struct Store<'a> {
+pub struct UnpackArea<'a> {
     scratch: &'a Path,
     folder: OnceCell<PathBuf>,
     count: Cell<usize>,
@@ -183,18 +186,18 @@ pub struct Store<'a> {
 
 const UNPACKING: &str = "cannot unpack a submission";
 
-impl<'a> Store<'a> {
+impl<'a> UnpackArea<'a> {
     pub fn new(scratch: &'a Path) -> Self {
         Self { scratch, folder: OnceCell::new(), count: Cell::new(0) }
     }
 
     /// A file's place on disk, after unpacking it if need be.
-    pub fn fetch(&self, node: &Node, allowance: &Allowance) -> Result<PathBuf, Fault> {
+    pub fn fetch(&self, node: &Node, allowance: &Allowance) -> Result<PathBuf, ReadError> {
         match node {
             Node::File(path) => {
                 let size =
-                    File::open(path).and_then(|file| file.metadata()).map_err(Fault::of_reading)?.len();
-                // What is in the store was counted as it was written.
+                    File::open(path).and_then(|file| file.metadata()).map_err(ReadError::of_reading)?.len();
+                // What was unpacked was counted as it was written.
                 if !self.folder.get().is_some_and(|folder| path.starts_with(folder)) {
                     allowance.spend_bytes(size)?;
                 }
@@ -206,18 +209,23 @@ impl<'a> Store<'a> {
                 let mode = entry.unix_mode().unwrap_or(0);
                 self.keep(&mut entry, mode, allowance)
             }
-            Node::Refused(why) => Err(Fault::Theirs(why.to_string())),
-            Node::Folder(_) | Node::Listed(_) => Err(Fault::Theirs("it is a folder".into())),
+            Node::Refused(why) => Err(ReadError::BadData(why.to_string())),
+            Node::Folder(_) | Node::Listed(_) => Err(ReadError::BadData("it is a folder".into())),
         }
     }
 
     /// Writes `content` to a new file, counting the bytes that really come out.
-    pub fn keep(&self, content: &mut dyn Read, mode: u32, allowance: &Allowance) -> Result<PathBuf, Fault> {
+    pub fn keep(
+        &self,
+        content: &mut dyn Read,
+        mode: u32,
+        allowance: &Allowance,
+    ) -> Result<PathBuf, ReadError> {
         let path = self.next_path()?;
         let mut file = crate::platform::create_new(&path, mode & 0o100 != 0).or_internal(UNPACKING)?;
         let mut buffer = [0; 32 * 1024];
         let mut copy = || loop {
-            let length = content.read(&mut buffer).map_err(Fault::of_reading)?;
+            let length = content.read(&mut buffer).map_err(ReadError::of_reading)?;
             if length == 0 {
                 return Ok(());
             }

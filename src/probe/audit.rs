@@ -54,14 +54,14 @@ struct Mutant<'a> {
     mutation: Mutation,
 }
 
-enum Fate {
+enum Outcome {
     Unbuilt,
     Identical,
     Caught,
     Survived(Box<Survivor>),
 }
 
-struct Lab<'a> {
+struct Auditor<'a> {
     judge: &'a Judge<'a>,
     solution: &'a Submission,
     fingerprint: [u8; 32],
@@ -93,9 +93,10 @@ impl Audit {
         let cases = passed_cases(judge, assignment, &program)?;
         let unused_cases = assignment.cases.len() - cases.len();
         let catches = Mutex::new(vec![Vec::new(); cases.len()]);
-        let lab = Lab { judge, solution, fingerprint: program.fingerprint(), cases, scratch, catches };
-        let fate = |mutant| lab.fate(mutant).inspect(|_| progress(mutants.len()));
-        let fates = mutants.par_iter().with_max_len(1).map(fate).collect::<Result<Vec<_>>>()?;
+        let auditor =
+            Auditor { judge, solution, fingerprint: program.fingerprint(), cases, scratch, catches };
+        let outcome = |mutant| auditor.outcome(mutant).inspect(|_| progress(mutants.len()));
+        let outcomes = mutants.par_iter().with_max_len(1).map(outcome).collect::<Result<Vec<_>>>()?;
 
         let mut audit = Self {
             solution: program,
@@ -106,12 +107,12 @@ impl Audit {
             caught: 0,
             survivors: Vec::new(),
         };
-        for fate in fates {
-            match fate {
-                Fate::Unbuilt => audit.unbuilt += 1,
-                Fate::Identical => audit.identical += 1,
-                Fate::Caught => audit.caught += 1,
-                Fate::Survived(survivor) => audit.survivors.push(*survivor),
+        for outcome in outcomes {
+            match outcome {
+                Outcome::Unbuilt => audit.unbuilt += 1,
+                Outcome::Identical => audit.identical += 1,
+                Outcome::Caught => audit.caught += 1,
+                Outcome::Survived(survivor) => audit.survivors.push(*survivor),
             }
         }
         Ok(audit)
@@ -183,13 +184,13 @@ fn passed_cases<'a>(
     outcomes.into_iter().filter_map(Result::transpose).collect()
 }
 
-impl<'a> Lab<'a> {
-    fn fate(&self, mutant: &Mutant<'a>) -> Result<Fate> {
+impl<'a> Auditor<'a> {
+    fn outcome(&self, mutant: &Mutant<'a>) -> Result<Outcome> {
         let Mutant { file, source, mutation } = mutant;
         let changed = mutation.apply(source);
-        let Built::Program(program) = self.build(file, &changed)? else { return Ok(Fate::Unbuilt) };
+        let Built::Program(program) = self.build(file, &changed)? else { return Ok(Outcome::Unbuilt) };
         if program.fingerprint() == self.fingerprint {
-            return Ok(Fate::Identical);
+            return Ok(Outcome::Identical);
         }
         let mut failures = BTreeMap::new();
         for index in self.likeliest_first(file, mutation.line) {
@@ -198,13 +199,13 @@ impl<'a> Lab<'a> {
                 Ok(trial) if trial.judgement.passed() => {}
                 Ok(_) => {
                     self.catches.lock().expect("no holder panics")[index].push((file, mutation.line));
-                    return Ok(Fate::Caught);
+                    return Ok(Outcome::Caught);
                 }
                 Err(Error::Reference(failure)) => _ = failures.insert(index, failure),
                 Err(error) => return Err(error),
             }
         }
-        Ok(Fate::Survived(Box::new(Survivor {
+        Ok(Outcome::Survived(Box::new(Survivor {
             file: printable(file.as_bytes()),
             line: mutation.line,
             kind: mutation.kind,

@@ -1,9 +1,9 @@
-//! A list of cases in YAML, to which findings are added.
+//! A list of cases in YAML, to which counterexamples are added.
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use super::Finding;
+use super::Counterexample;
 use crate::assignment::{Assignment, plain_text, scalar, stored_case_to_yaml};
 use crate::error::{Context, Error, Result};
 use crate::files;
@@ -33,7 +33,7 @@ impl CaseFile {
     }
 
     /// A case that is there already stays as it is, since it may have been given a group or points.
-    pub fn add(&self, findings: &[&Finding], assignment: &Assignment) -> Result<()> {
+    pub fn add(&self, counterexamples: &[&Counterexample], assignment: &Assignment) -> Result<()> {
         let mut text = self.text.clone();
         if !text.is_empty() && !text.ends_with('\n') {
             text.push('\n');
@@ -43,7 +43,7 @@ impl CaseFile {
             (_, "") => "\n".to_owned(),
             _ => format!("  {line}\n"),
         };
-        for Finding { case, .. } in findings {
+        for Counterexample { case, .. } in counterexamples {
             let name = format!("name: {}", scalar(&case.name));
             if !self.text.lines().any(|line| line.trim_matches(['-', ' ']) == name) {
                 text.extend(to_yaml(case, assignment)?.lines().enumerate().map(indent));

@@ -3,21 +3,22 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::{Finding, items};
+use super::{Counterexample, items};
 
 /// Findings that between them expose every program that any does, the most telling first.
 ///
 /// The least such set is hard to find. This takes the one that adds most each time, then drops any that became needless.
-pub fn fewest(findings: &[Finding]) -> Vec<&Finding> {
+pub fn fewest(counterexamples: &[Counterexample]) -> Vec<&Counterexample> {
     let mut covered = HashSet::<usize>::new();
-    let mut chosen: Vec<&Finding> = Vec::new();
+    let mut chosen: Vec<&Counterexample> = Vec::new();
     loop {
-        let gain =
-            |finding: &Finding| finding.exposes.iter().filter(|&program| !covered.contains(program)).count();
-        let useful = findings.iter().filter(|finding| gain(finding) > 0);
-        let Some(best) =
-            useful.min_by_key(|finding| (Reverse(gain(finding)), items(&finding.shown.input).len()))
-        else {
+        let gain = |counterexample: &Counterexample| {
+            counterexample.exposes.iter().filter(|&program| !covered.contains(program)).count()
+        };
+        let useful = counterexamples.iter().filter(|counterexample| gain(counterexample) > 0);
+        let Some(best) = useful.min_by_key(|counterexample| {
+            (Reverse(gain(counterexample)), items(&counterexample.shown.input).len())
+        }) else {
             break;
         };
         covered.extend(&best.exposes);

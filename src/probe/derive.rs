@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 
-use super::odds::{Odds, Site};
+use super::sampler::{PatternId, Sampler};
 use crate::assignment::{Alternative, Expression, Pattern, Span, Value};
 
 /// Past either of these, or the run's own allowance, rules that use themselves take their first alternative.
@@ -22,7 +22,7 @@ const TOO_LONG: &str = "the input is too long, or a rule never stops using itsel
 pub struct Step {
     /// Steps are numbered as they begin, so a step's descendants follow it.
     pub id: usize,
-    pub site: Site,
+    pub pattern_id: PatternId,
     pub role: Role,
     /// The number drawn, the alternative chosen, or the place in a shuffle's list.
     pub value: i64,
@@ -39,9 +39,9 @@ pub enum Role {
     Choice {
         alternatives: usize,
     },
-    /// `governors` are the ids of the numbers that set its count.
+    /// `count_sources` are the ids of the numbers that set its count.
     Repeat {
-        governors: Vec<usize>,
+        count_sources: Vec<usize>,
     },
 }
 
@@ -50,8 +50,8 @@ pub type Dropped = String;
 
 pub struct Derivation<'a> {
     rules: &'a BTreeMap<String, Pattern>,
-    /// Without odds, whatever the record does not say is done in the simplest way.
-    odds: Option<Odds>,
+    /// Without a sampler, whatever the record does not say is done in the simplest way.
+    sampler: Option<Sampler>,
     /// Each one's text, and the id of the number that it came from.
     variables: HashMap<&'a str, (String, Option<usize>)>,
     active_rules: Vec<&'a str>,
@@ -65,12 +65,12 @@ pub struct Derivation<'a> {
 }
 
 impl<'a> Derivation<'a> {
-    pub fn new(rules: &'a BTreeMap<String, Pattern>, odds: Option<Odds>) -> Self {
+    pub fn new(rules: &'a BTreeMap<String, Pattern>, sampler: Option<Sampler>) -> Self {
         let (variables, active_rules, lines) = Default::default();
         // Step 0 is left for a root above the patterns.
         Self {
             rules,
-            odds,
+            sampler,
             variables,
             active_rules,
             nesting: 0,
@@ -98,8 +98,8 @@ impl<'a> Derivation<'a> {
     }
 
     fn expand(&mut self, pattern: &'a Pattern, guide: Option<&Step>) -> Result<Step, Dropped> {
-        let site = std::ptr::from_ref(pattern).addr();
-        let mut step = Step { id: self.steps, site, ..Step::default() };
+        let pattern_id = std::ptr::from_ref(pattern).addr();
+        let mut step = Step { id: self.steps, pattern_id, ..Step::default() };
         self.steps += 1;
         self.depth += 1;
         if self.depth > MOST_DEPTH || self.steps > MOST_STEPS || self.bytes > MOST_BYTES {
@@ -192,8 +192,8 @@ impl<'a> Derivation<'a> {
         let range = self.range(span)?;
         let within = |number: i64| number.clamp(*range.start(), *range.end());
         step.role = Role::Number { simplest: within(0) };
-        step.value = match &mut self.odds {
-            Some(odds) => odds.number(step.site, range),
+        step.value = match &mut self.sampler {
+            Some(sampler) => sampler.number(step.pattern_id, range),
             None => within(guide.map_or(0, |guide| guide.value)),
         };
         self.emit(decimal(step.value, span.decimals));
@@ -202,11 +202,11 @@ impl<'a> Derivation<'a> {
 
     fn count(&mut self, step: &mut Step, count: &Span, guide: Option<&Step>) -> Result<usize, Dropped> {
         let range = self.range(count)?;
-        let governors = count.low.variables().into_iter().filter_map(|name| self.variables.get(name)?.1);
-        step.role = Role::Repeat { governors: governors.collect() };
+        let count_sources = count.low.variables().into_iter().filter_map(|name| self.variables.get(name)?.1);
+        step.role = Role::Repeat { count_sources: count_sources.collect() };
         let winding_down = self.is_winding_down();
-        let count = match self.odds.as_mut().filter(|_| !winding_down) {
-            Some(odds) => odds.fresh(range),
+        let count = match self.sampler.as_mut().filter(|_| !winding_down) {
+            Some(sampler) => sampler.fresh(range),
             None => guide.map_or(0, |guide| guide.children.len() as i64).clamp(*range.start(), *range.end()),
         };
         Ok(count.max(0) as usize)
@@ -227,8 +227,8 @@ impl<'a> Derivation<'a> {
         let guide =
             guide.filter(|guide| weights.get(guide.value as usize).is_some_and(|&weight| weight > 0.0));
         let winding_down = self.is_winding_down();
-        let chosen = match self.odds.as_mut().filter(|_| !winding_down) {
-            Some(odds) => odds.choose(step.site, &weights),
+        let chosen = match self.sampler.as_mut().filter(|_| !winding_down) {
+            Some(sampler) => sampler.choose(step.pattern_id, &weights),
             None => guide.map_or(first, |guide| guide.value as usize),
         };
         (step.role, step.value) = (Role::Choice { alternatives: alternatives.len() }, chosen as i64);
@@ -244,10 +244,12 @@ impl<'a> Derivation<'a> {
         parts: &'a [Pattern],
         guide: Option<&Step>,
     ) -> Result<(), Dropped> {
-        let guides = guide.filter(|guide| guide.site == step.site).map_or(&[][..], |guide| &guide.children);
+        let guides = guide
+            .filter(|guide| guide.pattern_id == step.pattern_id)
+            .map_or(&[][..], |guide| &guide.children);
         let mut order: Vec<usize> = (0..parts.len()).collect();
-        match &mut self.odds {
-            Some(odds) => odds.shuffle(&mut order),
+        match &mut self.sampler {
+            Some(sampler) => sampler.shuffle(&mut order),
             None if guides.is_empty() => {}
             None => order = guides.iter().map(|guide| guide.value as usize).collect(),
         }
@@ -262,7 +264,7 @@ impl<'a> Derivation<'a> {
     }
 
     fn is_winding_down(&self) -> bool {
-        let allowance = self.odds.as_ref().map_or(0, |odds| odds.recursions);
+        let allowance = self.sampler.as_ref().map_or(0, |sampler| sampler.recursions);
         self.nesting > 0 && (self.recursions > allowance || self.depth > DEEP || self.steps > LONG)
     }
 

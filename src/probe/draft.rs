@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::derive::{Derivation, Dropped, Role, Step};
-use super::odds::Odds;
 use super::recognise::recognises;
+use super::sampler::Sampler;
 use crate::assignment::{Generator, push_keys};
 use crate::model::{Case, DataFile, Input, Key};
 
@@ -30,14 +30,14 @@ pub enum Origin<'a> {
 }
 
 impl<'a> Draft<'a> {
-    /// Follows `guide` if there are no odds.
+    /// Follows `guide` if there is no sampler.
     pub fn derive(
         generator: &'a Generator,
         name: &str,
-        odds: Option<Odds>,
+        sampler: Option<Sampler>,
         guide: Option<&Step>,
     ) -> Result<Self, Dropped> {
-        let mut derivation = Derivation::new(&generator.rules, odds);
+        let mut derivation = Derivation::new(&generator.rules, sampler);
         let mut root = Step::default();
         let mut lines_of = |derivation: &mut Derivation<'a>, pattern| {
             let guide = guide.and_then(|guide| guide.children.get(root.children.len()));

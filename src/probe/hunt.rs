@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::derive::Dropped;
 use super::draft::{Draft, Origin, items};
 use super::fairness::is_fair;
-use super::inputs::{Inputs, complaint};
+use super::inputs::{Inputs, why_unusable};
 use super::shrink::Shrinker;
 use crate::compare;
 use crate::error::{Error, Result};
@@ -25,7 +25,7 @@ const SLOW: usize = 250;
 const CLEANING_BUDGET: usize = 40;
 /// A program is left alone after this many differences that led to no case.
 const MOST_UNCONFIRMED: usize = 30;
-/// A finding of no more lines than this is not worth further runs.
+/// A counterexample of no more lines than this is not worth further runs.
 const SHORT: usize = 8;
 const MOST_FURTHER_RUNS: usize = 200;
 
@@ -37,7 +37,7 @@ pub struct Hunter<'a> {
     pub control: Option<&'a Program>,
 }
 
-pub struct Finding {
+pub struct Counterexample {
     /// The case to keep.
     pub case: Case,
     /// The shortest lines or keys that showed the difference, and the judgement of that run.
@@ -51,7 +51,7 @@ pub struct Finding {
 
 #[derive(Default)]
 pub struct Hunt {
-    pub findings: Vec<Finding>,
+    pub counterexamples: Vec<Counterexample>,
     /// Inputs drawn, up to the last one that was needed.
     pub runs: usize,
     /// Distinct inputs that were played to the programs.
@@ -62,14 +62,14 @@ pub struct Hunt {
     pub unconfirmed: usize,
 }
 
-struct Probe<'a> {
+struct Attempt<'a> {
     run: usize,
     draft: Draft<'a>,
     baseline: Baseline,
 }
 
 /// A failure before any open remark.
-struct Difference {
+struct Divergence {
     trial: Trial,
     /// The reference made no open remark at all.
     clean: bool,
@@ -88,23 +88,25 @@ impl<'a> Hunter<'a> {
         let mut seen = HashSet::new();
         while outcome.runs < runs && !live.is_empty() {
             let end = runs.min(outcome.runs + outcome.runs.clamp(4, LARGEST_BATCH));
-            let probes = self.probes(outcome.runs..end, &mut seen, &mut outcome.dropped)?;
-            outcome.played += probes.len();
-            let first = |&(index, _): &(usize, usize)| self.first_difference(programs[index], &probes);
+            let attempts = self.attempts(outcome.runs..end, &mut seen, &mut outcome.dropped)?;
+            outcome.played += attempts.len();
+            let first = |&(index, _): &(usize, usize)| self.first_difference(programs[index], &attempts);
             let firsts = live.par_iter().map(first).collect::<Result<Vec<_>>>()?;
             let mut exposed = HashSet::new();
             let mut last_needed = 0;
             for ((index, unconfirmed), mut rest) in live.iter_mut().zip(firsts) {
-                while let Some((probe, later)) =
+                while let Some((attempt, later)) =
                     rest.split_first().filter(|_| !exposed.contains(index) && *unconfirmed < MOST_UNCONFIRMED)
                 {
-                    last_needed = last_needed.max(probe.run + 1);
-                    if let Some(mut finding) =
-                        self.settle(programs[*index], &probe.draft, &outcome.findings)?
-                    {
-                        finding.exposes = self.exposed(&finding.case, programs, *index)?;
-                        exposed.extend(finding.exposes.iter().copied());
-                        outcome.findings.push(finding);
+                    last_needed = last_needed.max(attempt.run + 1);
+                    if let Some(mut counterexample) = self.confirmed_counterexample(
+                        programs[*index],
+                        &attempt.draft,
+                        &outcome.counterexamples,
+                    )? {
+                        counterexample.exposes = self.exposed(&counterexample.case, programs, *index)?;
+                        exposed.extend(counterexample.exposes.iter().copied());
+                        outcome.counterexamples.push(counterexample);
                     } else {
                         *unconfirmed += 1;
                         outcome.unconfirmed += 1;
@@ -119,40 +121,48 @@ impl<'a> Hunter<'a> {
         Ok(outcome)
     }
 
-    /// Shrinking can get stuck in a long way of reaching a bug, so a long finding is compared with a fresh start.
-    pub fn shortest(&self, program: &Program, finding: Finding, runs_done: usize) -> Result<Finding> {
-        let length = |finding: &Finding| items(&finding.shown.input).len();
-        if length(&finding) <= SHORT || finding.judgement.verdict == Verdict::Timeout {
-            return Ok(finding);
+    /// Shrinking can get stuck in a long way of reaching a bug, so a long counterexample is compared with a fresh start.
+    pub fn shortest(
+        &self,
+        program: &Program,
+        counterexample: Counterexample,
+        runs_done: usize,
+    ) -> Result<Counterexample> {
+        let length = |counterexample: &Counterexample| items(&counterexample.shown.input).len();
+        if length(&counterexample) <= SHORT || counterexample.judgement.verdict == Verdict::Timeout {
+            return Ok(counterexample);
         }
         let runs = runs_done..runs_done + (4 * runs_done).clamp(8, MOST_FURTHER_RUNS);
-        let probes = self.probes(runs, &mut HashSet::new(), &mut Vec::new())?;
-        let failing_turn = |probe: &Probe| {
-            let found = self.difference(program, &probe.draft.case, &probe.baseline)?;
+        let attempts = self.attempts(runs, &mut HashSet::new(), &mut Vec::new())?;
+        let failing_turn = |attempt: &Attempt| {
+            let found = self.difference(program, &attempt.draft.case, &attempt.baseline)?;
             Ok(found.and_then(|found| found.trial.judgement.turn))
         };
-        let turns = probes.par_iter().map(failing_turn).collect::<Result<Vec<_>>>()?;
-        let soonest = probes
+        let turns = attempts.par_iter().map(failing_turn).collect::<Result<Vec<_>>>()?;
+        let soonest = attempts
             .iter()
             .zip(turns)
-            .filter_map(|(probe, turn)| Some((turn?, probe)))
+            .filter_map(|(attempt, turn)| Some((turn?, attempt)))
             .min_by_key(|&(turn, _)| turn);
-        let other = soonest.map(|(_, probe)| self.settle(program, &probe.draft, &[])).transpose()?.flatten();
-        Ok(other.filter(|other| length(other) < length(&finding)).unwrap_or(finding))
+        let other = soonest
+            .map(|(_, attempt)| self.confirmed_counterexample(program, &attempt.draft, &[]))
+            .transpose()?
+            .flatten();
+        Ok(other.filter(|other| length(other) < length(&counterexample)).unwrap_or(counterexample))
     }
 
     /// Leaves out an input that was drawn before, unless chance can make it go another way.
-    fn probes(
+    fn attempts(
         &self,
         runs: std::ops::Range<usize>,
         seen: &mut HashSet<blake3::Hash>,
         dropped: &mut Vec<Dropped>,
-    ) -> Result<Vec<Probe<'a>>> {
+    ) -> Result<Vec<Attempt<'a>>> {
         let mut drafts = Vec::new();
         for run in runs {
             let mixed = blake3::hash(format!("{} {run}", self.seed).as_bytes());
-            let dice = Rng::with_seed(u64::from_le_bytes(*mixed.as_bytes().first_chunk().expect("32 bytes")));
-            match self.inputs.draw(&self.unused(format!("hunt {}.{}", self.seed, run + 1), &[]), dice) {
+            let rng = Rng::with_seed(u64::from_le_bytes(*mixed.as_bytes().first_chunk().expect("32 bytes")));
+            match self.inputs.draw(&self.unused(format!("hunt {}.{}", self.seed, run + 1), &[]), rng) {
                 Ok(draft) if depends_on_seed(&draft.case) || seen.insert(draft.digest()) => {
                     drafts.push((run, draft))
                 }
@@ -162,27 +172,32 @@ impl<'a> Hunter<'a> {
         }
         let baselines =
             drafts.par_iter().map(|(_, draft)| self.inputs.baseline(draft)).collect::<Result<Vec<_>>>()?;
-        let mut probes = Vec::new();
+        let mut attempts = Vec::new();
         for ((run, draft), baseline) in drafts.into_iter().zip(baselines) {
             match baseline {
-                Ok(baseline) => probes.push(Probe { run, draft, baseline }),
+                Ok(baseline) => attempts.push(Attempt { run, draft, baseline }),
                 Err(why) => dropped.push(why),
             }
         }
-        Ok(probes)
+        Ok(attempts)
     }
 
-    /// The probes from the first that shows a difference.
-    fn first_difference<'p>(&self, program: &Program, probes: &'p [Probe<'a>]) -> Result<&'p [Probe<'a>]> {
-        let found = probes.par_iter().enumerate().by_exponential_blocks().find_map_first(|(index, probe)| {
-            self.difference(program, &probe.draft.case, &probe.baseline)
-                .map(|found| found.map(|_| index))
-                .transpose()
-        });
-        Ok(&probes[found.transpose()?.unwrap_or(probes.len())..])
+    /// The attempts from the first that shows a difference.
+    fn first_difference<'p>(
+        &self,
+        program: &Program,
+        attempts: &'p [Attempt<'a>],
+    ) -> Result<&'p [Attempt<'a>]> {
+        let found =
+            attempts.par_iter().enumerate().by_exponential_blocks().find_map_first(|(index, attempt)| {
+                self.difference(program, &attempt.draft.case, &attempt.baseline)
+                    .map(|found| found.map(|_| index))
+                    .transpose()
+            });
+        Ok(&attempts[found.transpose()?.unwrap_or(attempts.len())..])
     }
 
-    fn difference(&self, program: &Program, case: &Case, baseline: &Baseline) -> Result<Option<Difference>> {
+    fn difference(&self, program: &Program, case: &Case, baseline: &Baseline) -> Result<Option<Divergence>> {
         let trial = match self.judge.trial(program, case, baseline) {
             // The reference failed when it followed this program.
             Err(Error::Reference(_)) => return Ok(None),
@@ -191,13 +206,13 @@ impl<'a> Hunter<'a> {
         let open = compare::first_open(&trial.expected).map(|(turn, _)| turn);
         let counts = !matches!(trial.judgement.verdict, Verdict::Pass | Verdict::GraderError)
             && open.is_none_or(|open| trial.judgement.turn.is_some_and(|turn| turn < open))
-            && complaint(&trial.expected, case).is_none();
+            && why_unusable(&trial.expected, case).is_none();
         let clean = open.is_none() && compare::first_open(&baseline.transcript).is_none();
-        Ok(counts.then_some(Difference { trial, clean }))
+        Ok(counts.then_some(Divergence { trial, clean }))
     }
 
     /// Runs everything afresh.
-    fn examine(&self, program: &Program, draft: &Draft) -> Result<Option<Difference>> {
+    fn examine(&self, program: &Program, draft: &Draft) -> Result<Option<Divergence>> {
         let Ok(baseline) = self.inputs.baseline(draft)? else { return Ok(None) };
         let Some(difference) = self.difference(program, &draft.case, &baseline)? else { return Ok(None) };
         match self.control {
@@ -207,9 +222,9 @@ impl<'a> Hunter<'a> {
     }
 
     /// The difference, if it shows twice more, is clean, and does not come from a reference that itself varies.
-    fn confirm(&self, program: &Program, draft: &Draft) -> Result<Option<Difference>> {
+    fn confirm(&self, program: &Program, draft: &Draft) -> Result<Option<Divergence>> {
         let Some(first) = self.examine(program, draft)?.filter(|first| first.clean) else { return Ok(None) };
-        let steady = |second: &Difference| {
+        let steady = |second: &Divergence| {
             let left_to_chance = draft.case.chance != Chance::None || draft.case.compare.checker.is_some();
             left_to_chance
                 || compare::judge(&first.trial.expected, &second.trial.expected, &draft.case).passed()
@@ -217,7 +232,12 @@ impl<'a> Hunter<'a> {
         Ok(self.examine(program, draft)?.filter(|second| second.clean && steady(second)))
     }
 
-    fn settle(&self, program: &Program, draft: &Draft<'a>, earlier: &[Finding]) -> Result<Option<Finding>> {
+    fn confirmed_counterexample(
+        &self,
+        program: &Program,
+        draft: &Draft<'a>,
+        earlier: &[Counterexample],
+    ) -> Result<Option<Counterexample>> {
         let Some(difference) = self.examine(program, draft)? else { return Ok(None) };
         let is_played = matches!(draft.case.input, Input::Player { .. });
         let start = if is_played { played(draft, &difference.trial.actual) } else { draft.clone() };
@@ -229,13 +249,13 @@ impl<'a> Hunter<'a> {
         let forms = [Some(&renamed).filter(|_| !keeps_player), Some(&shrunk), Some(draft)];
         for form in forms.into_iter().flatten() {
             let kept = if keeps_player { draft } else { form };
-            if earlier.iter().all(|finding| finding.case.name != kept.case.name)
-                && let Some(Difference { trial, .. }) = self.confirm(program, form)?
+            if earlier.iter().all(|counterexample| counterexample.case.name != kept.case.name)
+                && let Some(Divergence { trial, .. }) = self.confirm(program, form)?
                 && (std::ptr::eq(kept, form) || self.confirm(program, kept)?.is_some())
                 && is_fair(self.judge, program, &kept.case, trial.judgement.turn.unwrap_or(0))?
             {
                 let shown = if is_played { played(form, &trial.actual).case } else { form.case.clone() };
-                return Ok(Some(Finding {
+                return Ok(Some(Counterexample {
                     case: kept.case.clone(),
                     shown,
                     judgement: trial.judgement,
@@ -247,7 +267,7 @@ impl<'a> Hunter<'a> {
         Ok(None)
     }
 
-    fn shrink(&self, program: &Program, draft: Draft<'a>, difference: &Difference) -> Result<Draft<'a>> {
+    fn shrink(&self, program: &Program, draft: Draft<'a>, difference: &Divergence) -> Result<Draft<'a>> {
         let reads_to_end = |run: &Transcript| run.typed().any(|typed| *typed == Typed::EndOfInput);
         // No grammar vouches for a player's lines when they stop short.
         let may_run_out = !matches!(draft.origin, Origin::Played) || reads_to_end(&difference.trial.expected);
@@ -260,7 +280,7 @@ impl<'a> Hunter<'a> {
             clean.set(clean.get() || fails);
             Ok((fails, if slow { SLOW } else { 1 }))
         };
-        let habits = self.inputs.habits(&draft.case);
+        let input_format = self.inputs.input_format(&draft.case);
         let mut shrinker = Shrinker::new(draft, CLEANING_BUDGET, &mut test);
         if let Some(turn) = difference.trial.judgement.turn {
             shrinker.cut(turn)?;
@@ -270,7 +290,7 @@ impl<'a> Hunter<'a> {
         }
         if clean.get() {
             shrinker.budget = SHRINKING_BUDGET;
-            shrinker.shrink(habits)?;
+            shrinker.shrink(input_format)?;
         }
         Ok(shrinker.best)
     }
@@ -286,8 +306,13 @@ impl<'a> Hunter<'a> {
     }
 
     /// A case's seed comes from its name, so the name is settled before the case is run.
-    fn unused(&self, mut name: String, earlier: &[Finding]) -> String {
-        let cases = self.judge.assignment.cases.iter().chain(earlier.iter().map(|finding| &finding.case));
+    fn unused(&self, mut name: String, earlier: &[Counterexample]) -> String {
+        let cases = self
+            .judge
+            .assignment
+            .cases
+            .iter()
+            .chain(earlier.iter().map(|counterexample| &counterexample.case));
         while cases.clone().any(|case| case.name == name) {
             name.push('+');
         }

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 
 use super::derive::Dropped;
 use super::draft::{Draft, Origin, items};
-use super::odds::{Odds, weighted};
-use super::vary::Habits;
+use super::sampler::{Sampler, weighted};
+use super::vary::InputFormat;
 use crate::assignment::{Assignment, Generator};
 use crate::error::{Error, Result};
 use crate::grade::{Baseline, Judge};
@@ -21,8 +21,8 @@ pub struct Inputs<'a> {
     /// The cases to vary, if there are no generators.
     models: Vec<Case>,
     /// Of the public cases alone, so that nothing of a hidden case gets into a public one.
-    public_habits: Habits,
-    all_habits: Habits,
+    public_format: InputFormat,
+    whole_format: InputFormat,
 }
 
 impl<'a> Inputs<'a> {
@@ -33,8 +33,8 @@ impl<'a> Inputs<'a> {
             judge,
             generators: &assignment.generators,
             models: Vec::new(),
-            public_habits: Habits::default(),
-            all_habits: Habits::default(),
+            public_format: InputFormat::default(),
+            whole_format: InputFormat::default(),
         };
         if inputs.generators.is_empty() {
             let models: Vec<_> = assignment.cases.iter().filter_map(|case| model(case, assignment)).collect();
@@ -42,9 +42,9 @@ impl<'a> Inputs<'a> {
             for (case, run) in models.into_iter().zip(runs) {
                 if let Ok(baseline) = run {
                     let lines = items(&case.input);
-                    inputs.all_habits.learn(&lines, &baseline.transcript);
+                    inputs.whole_format.learn(&lines, &baseline.transcript);
                     if !case.hidden {
-                        inputs.public_habits.learn(&lines, &baseline.transcript);
+                        inputs.public_format.learn(&lines, &baseline.transcript);
                     }
                     inputs.models.push(case);
                 }
@@ -53,21 +53,21 @@ impl<'a> Inputs<'a> {
         Ok(inputs)
     }
 
-    pub fn habits(&self, case: &Case) -> &Habits {
-        if case.hidden { &self.all_habits } else { &self.public_habits }
+    pub fn input_format(&self, case: &Case) -> &InputFormat {
+        if case.hidden { &self.whole_format } else { &self.public_format }
     }
 
-    pub fn draw(&self, name: &str, mut dice: Rng) -> Result<Draft<'a>, Dropped> {
+    pub fn draw(&self, name: &str, mut rng: Rng) -> Result<Draft<'a>, Dropped> {
         if !self.generators.is_empty() {
             let weights: Vec<f64> = self.generators.iter().map(|generator| generator.weight).collect();
-            let generator = &self.generators[weighted(&mut dice, &weights)];
-            return Draft::derive(generator, name, Some(Odds::new(dice)), None);
+            let generator = &self.generators[weighted(&mut rng, &weights)];
+            return Draft::derive(generator, name, Some(Sampler::new(rng)), None);
         }
-        let model = dice.choice(&self.models).ok_or("no case can be varied; add a `generate` block")?;
+        let model = rng.choice(&self.models).ok_or("no case can be varied; add a `generate` block")?;
         let draft = Draft { case: Case { name: name.to_owned(), ..model.clone() }, origin: Origin::Varied };
         match model.input {
             Input::Player { .. } => Ok(draft),
-            _ => draft.with_items(self.habits(model).vary(items(&model.input), &mut dice)),
+            _ => draft.with_items(self.input_format(model).vary(items(&model.input), &mut rng)),
         }
     }
 
@@ -78,7 +78,7 @@ impl<'a> Inputs<'a> {
             return self.run(case);
         }
         Ok(match self.run(&typed(case))? {
-            Ok(run) if !self.habits(case).admit(&items(&case.input), &run.transcript) => {
+            Ok(run) if !self.input_format(case).admit(&items(&case.input), &run.transcript) => {
                 Err("the reference did not read it as it reads the cases".into())
             }
             Ok(_) if matches!(case.input, Input::Stdin(_)) => self.run(case)?,
@@ -88,7 +88,7 @@ impl<'a> Inputs<'a> {
 
     fn run(&self, case: &Case) -> Result<Result<Baseline, Dropped>> {
         match self.judge.baseline(case) {
-            Ok(baseline) => Ok(complaint(&baseline.transcript, case).map_or(Ok(baseline), Err)),
+            Ok(baseline) => Ok(why_unusable(&baseline.transcript, case).map_or(Ok(baseline), Err)),
             Err(Error::Reference(failure)) => Ok(Err(failure.reason)),
             Err(error) => Err(error),
         }
@@ -96,7 +96,7 @@ impl<'a> Inputs<'a> {
 }
 
 /// A reference that gives up has not said what is right, unless giving up is part of the assignment.
-pub fn complaint(reference: &Transcript, case: &Case) -> Option<Dropped> {
+pub fn why_unusable(reference: &Transcript, case: &Case) -> Option<Dropped> {
     let Ending::Exited(status @ 1..) = reference.ending else { return None };
     let intended = [ExitRule::Same, ExitRule::Is(status)].contains(&case.compare.exit);
     (!intended).then(|| format!("the reference exited with status {status}"))

@@ -8,8 +8,8 @@ mod draft;
 mod fairness;
 mod hunt;
 mod inputs;
-mod odds;
 mod recognise;
+mod sampler;
 mod shrink;
 #[cfg(test)]
 mod tests;
@@ -19,7 +19,7 @@ pub use audit::{Audit, Sample, Survivor};
 pub use case_file::CaseFile;
 pub use cover::fewest;
 pub use draft::items;
-pub use hunt::{Finding, Hunt, Hunter};
+pub use hunt::{Counterexample, Hunt, Hunter};
 
 use crate::compare::printable;
 use crate::error::{Error, Result};

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::derive::{Role, Step};
 use super::draft::{Draft, Origin, items};
-use super::vary::{Habits, towards, without};
+use super::vary::{InputFormat, towards, without};
 use crate::error::Result;
 
 /// Bounds the steps of grammar that are expanded for candidates, most of which are never run.
@@ -61,14 +61,17 @@ impl<'t, 'a> Shrinker<'t, 'a> {
         self.offer(Some(draft))
     }
 
-    pub fn shrink(&mut self, habits: &Habits) -> Result<()> {
+    pub fn shrink(&mut self, input_format: &InputFormat) -> Result<()> {
         self.shrink_record()?;
         if self.best.record().is_some() && items(&self.best.case.input).len() > MOST_LINES_TO_RECOGNISE {
             return Ok(());
         }
         self.best.forget_record();
         self.size = self.best.size();
-        self.until_stuck(&[&Self::fewer_lines, &|this| this.simpler_lines(habits)], &Self::fewer_line_pairs)
+        self.until_stuck(
+            &[&Self::fewer_lines, &|this| this.simpler_lines(input_format)],
+            &Self::fewer_line_pairs,
+        )
     }
 
     /// Does nothing to a draft that has no record.
@@ -160,10 +163,10 @@ impl<'t, 'a> Shrinker<'t, 'a> {
         self.first_of_lines(pairs.map(rest)).map(drop)
     }
 
-    fn simpler_lines(&mut self, habits: &Habits) -> Result<()> {
+    fn simpler_lines(&mut self, input_format: &InputFormat) -> Result<()> {
         let simpler = |lines: Vec<String>, index: usize| {
             let with = |line| [&lines[..index], &[line], &lines[index + 1..]].concat();
-            habits.simpler(&lines[index]).into_iter().map(with).collect::<Vec<_>>()
+            input_format.simpler(&lines[index]).into_iter().map(with).collect::<Vec<_>>()
         };
         for index in 0..self.lines().len() {
             while self.may_change_numbers()
@@ -261,7 +264,7 @@ impl<'a> Shrinker<'_, 'a> {
             .all()
             .into_iter()
             .skip(1)
-            .filter(|inner| inner.site == choice.site)
+            .filter(|inner| inner.pattern_id == choice.pattern_id)
             .take(MOST_ALTERNATIVES)
             .cloned()
             .collect();
@@ -314,8 +317,8 @@ fn has_same_setting(one: &Draft, other: &Draft) -> bool {
 fn delete(root: &mut Step, repeat: usize, run: Range<usize>) -> Option<()> {
     let step = root.find_mut(repeat).filter(|step| run.end <= step.children.len())?;
     let deleted = step.children.drain(run).count();
-    let Role::Repeat { governors } = step.role.clone() else { return None };
-    for &governor in governors.iter().take(1) {
+    let Role::Repeat { count_sources } = step.role.clone() else { return None };
+    for &governor in count_sources.iter().take(1) {
         let number = root.find_mut(governor)?;
         number.value = number.value.saturating_sub(deleted as i64);
     }

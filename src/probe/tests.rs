@@ -5,9 +5,9 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::draft::Draft;
-use super::odds::Odds;
+use super::sampler::Sampler;
 use super::shrink::Shrinker;
-use super::vary::Habits;
+use super::vary::InputFormat;
 use super::*;
 use crate::assignment::{Generator, load};
 use crate::model::{Case, Form, Judgement, Transcript, Turn, Typed};
@@ -20,7 +20,7 @@ fn generator(generate: &str) -> Generator {
 }
 
 fn draw(generator: &Generator, seed: u64) -> Result<Draft<'_>, String> {
-    Draft::derive(generator, "", Some(Odds::new(Rng::with_seed(seed))), None)
+    Draft::derive(generator, "", Some(Sampler::new(Rng::with_seed(seed))), None)
 }
 
 /// Every input of a small grammar, with `;` between lines.
@@ -36,7 +36,7 @@ fn shrunk(generator: &Generator, seed: u64, fails: impl Fn(&[String]) -> bool) -
     let first = drafts.find(|draft| fails(&items(&draft.case.input))).unwrap();
     let mut test = |draft: &Draft| Ok((fails(&items(&draft.case.input)), 1));
     let mut shrinker = Shrinker::new(first, 1500, &mut test);
-    shrinker.shrink(&Habits::default()).unwrap();
+    shrinker.shrink(&InputFormat::default()).unwrap();
     items(&shrinker.best.case.input)
 }
 
@@ -149,14 +149,14 @@ fn counted_run(lines: &[&str]) -> (Vec<String>, Transcript) {
 
 #[test]
 fn a_variation_is_admitted_only_if_it_is_like_the_cases() {
-    let mut habits = Habits::default();
+    let mut input_format = InputFormat::default();
     for case in [&["3", "10", "-5", "40"][..], &["2", "7", "8"]] {
         let (lines, run) = counted_run(case);
-        habits.learn(&lines, &run);
+        input_format.learn(&lines, &run);
     }
     let admits = |lines: &[&str]| {
         let (lines, run) = counted_run(lines);
-        habits.admit(&lines, &run)
+        input_format.admit(&lines, &run)
     };
     assert!(admits(&["3", "0", "0", "39"]) && admits(&["1", "-5"]));
     for illegal in [&["2", "1"][..], &["1", "1", "1"], &["1", "41"], &["1", "one"], &["1", "1 2"], &["0"]] {
@@ -166,14 +166,15 @@ fn a_variation_is_admitted_only_if_it_is_like_the_cases() {
 
 #[test]
 fn the_fewest_findings_leave_out_one_that_others_make_needless() {
-    let finding = |exposes: &[usize]| Finding {
+    let counterexample = |exposes: &[usize]| Counterexample {
         case: Case::default(),
         shown: Case::default(),
         judgement: Judgement::default(),
         generated_files: Vec::new(),
         exposes: exposes.into(),
     };
-    let findings = [&[1][..], &[1, 2, 3, 4], &[0, 1, 2], &[3, 4, 5]].map(finding);
-    let chosen: Vec<_> = fewest(&findings).iter().map(|finding| finding.exposes.clone()).collect();
+    let counterexamples = [&[1][..], &[1, 2, 3, 4], &[0, 1, 2], &[3, 4, 5]].map(counterexample);
+    let chosen: Vec<_> =
+        fewest(&counterexamples).iter().map(|counterexample| counterexample.exposes.clone()).collect();
     assert_eq!(chosen, [[0, 1, 2], [3, 4, 5]]);
 }

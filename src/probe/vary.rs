@@ -7,26 +7,26 @@ use std::collections::{HashMap, HashSet};
 
 use fastrand::Rng;
 
-use super::odds::Odds;
+use super::sampler::Sampler;
 use crate::model::{Form, Transcript, Typed};
 
 /// A line of this many numbers and nothing else is a list, whose places share one range.
 const LIST: usize = 4;
 
 #[derive(Default)]
-pub struct Habits {
+pub struct InputFormat {
     lines: Vec<String>,
     /// What came before, and the shape of the line or the ending that followed.
     successions: HashSet<(String, String)>,
     /// By prompt, and by shape and place.
-    ranges: HashMap<(String, Place), (i64, i64)>,
+    ranges: HashMap<(String, Slot), (i64, i64)>,
     /// By what came before, and by shape and place: the things that the number always counted, as bits.
-    counts: HashMap<(String, Place), u8>,
+    counts: HashMap<(String, Slot), u8>,
     /// By shape and place alone, for drawing before the prompt is known.
-    spans: HashMap<Place, (i64, i64)>,
+    spans: HashMap<Slot, (i64, i64)>,
 }
 
-type Place = (String, usize);
+type Slot = (String, usize);
 
 struct Observation {
     successions: Vec<(String, String)>,
@@ -36,12 +36,12 @@ struct Observation {
 struct Number {
     prompt: String,
     before: String,
-    place: Place,
+    place: Slot,
     value: i64,
     counts: u8,
 }
 
-impl Habits {
+impl InputFormat {
     /// `run` is the reference's, with the lines typed.
     pub fn learn(&mut self, lines: &[String], run: &Transcript) {
         let seen = observe(lines, run);
@@ -70,40 +70,40 @@ impl Habits {
     }
 
     /// A few small changes, which may well not be admitted.
-    pub fn vary(&self, mut lines: Vec<String>, dice: &mut Rng) -> Vec<String> {
-        let mut odds = Odds::new(dice.fork());
-        for _ in 0..1 << dice.u8(..4) {
-            let Some(other) = dice.choice(&self.lines).cloned() else { break };
+    pub fn vary(&self, mut lines: Vec<String>, rng: &mut Rng) -> Vec<String> {
+        let mut sampler = Sampler::new(rng.fork());
+        for _ in 0..1 << rng.u8(..4) {
+            let Some(other) = rng.choice(&self.lines).cloned() else { break };
             if lines.is_empty() {
                 lines.push(other);
                 continue;
             }
-            let (here, there) = (dice.usize(..lines.len()), dice.usize(..lines.len()));
-            match dice.u8(..10) {
+            let (here, there) = (rng.usize(..lines.len()), rng.usize(..lines.len()));
+            match rng.u8(..10) {
                 0 => lines[here] = other,
                 1 => lines.insert(here, other),
                 2 => lines.insert(here, lines[here].clone()),
                 3 => lines.swap(here, there),
                 4 => drop(lines.remove(here)),
                 5 => lines = without(&lines, here..here + 1).pop().unwrap_or(lines),
-                _ => lines[here] = self.renumber(&lines[here], &mut odds, dice),
+                _ => lines[here] = self.renumber(&lines[here], &mut sampler, rng),
             }
         }
         lines
     }
 
-    fn renumber(&self, line: &str, odds: &mut Odds, dice: &mut Rng) -> String {
+    fn renumber(&self, line: &str, sampler: &mut Sampler, rng: &mut Rng) -> String {
         let numbers = numbers(line);
         numbers.iter().fold(line.to_owned(), |changed, (index, place, value)| {
             let &(low, high) = self.spans.get(place).unwrap_or(&(*value, *value));
-            let keep = numbers.len() > 1 && dice.u8(..3) == 0;
-            with_word(&changed, *index, if keep { *value } else { odds.number(0, low..=high) })
+            let keep = numbers.len() > 1 && rng.u8(..3) == 0;
+            with_word(&changed, *index, if keep { *value } else { sampler.number(0, low..=high) })
         })
     }
 
     /// The line with one of its numbers nearer to zero.
     pub fn simpler(&self, line: &str) -> Vec<String> {
-        let lowered = |(index, place, value): (usize, Place, i64)| {
+        let lowered = |(index, place, value): (usize, Slot, i64)| {
             let least = self.spans.get(&place).map_or(0, |&(low, high)| 0.clamp(low, high));
             towards(least, value).map(move |number| with_word(line, index, number))
         };
@@ -199,7 +199,7 @@ fn shape(line: &str) -> String {
 }
 
 /// Each with its index among the words.
-fn numbers(line: &str) -> Vec<(usize, Place, i64)> {
+fn numbers(line: &str) -> Vec<(usize, Slot, i64)> {
     let shape = shape(line);
     let found: Vec<_> =
         line.split_whitespace().enumerate().filter_map(|(index, word)| Some((index, whole(word)?))).collect();

@@ -4,29 +4,29 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
-use super::hunt::finding_fields;
+use super::hunt::counterexample_fields;
 use super::words::{self, count};
-use crate::probe::{self, Audit, Finding, Survivor};
+use crate::probe::{self, Audit, Counterexample, Survivor};
 
-/// With the finding that exposes it.
-pub type Outcome<'a> = (&'a Survivor, Option<&'a Finding>);
+/// With the counterexample that exposes it.
+pub type Outcome<'a> = (&'a Survivor, Option<&'a Counterexample>);
 
 /// `runs` is how many made-up inputs the survivors met.
 pub fn json(audit: &Audit, survivors: &[Outcome], runs: usize) -> Value {
     let survivor =
-        |&(Survivor { file, line, kind, before, after, reference_failure, .. }, finding): &Outcome| {
+        |&(Survivor { file, line, kind, before, after, reference_failure, .. }, counterexample): &Outcome| {
             let mut json =
                 json!({"file": file, "line": line, "kind": kind, "before": before, "after": after});
             if let Some(failure) = reference_failure {
                 json["reference_failure"] = failure.to_string().into();
             }
-            json.as_object_mut().expect("it is an object").extend(finding_fields(finding));
+            json.as_object_mut().expect("it is an object").extend(counterexample_fields(counterexample));
             json
         };
     json!({
         "mutants": audit.mutants(),
         "caught": audit.caught,
-        "exposed": survivors.iter().filter(|(_, finding)| finding.is_some()).count(),
+        "exposed": survivors.iter().filter(|(_, counterexample)| counterexample.is_some()).count(),
         "possible": audit.possible,
         "unbuilt": audit.unbuilt,
         "identical": audit.identical,
@@ -38,7 +38,8 @@ pub fn json(audit: &Audit, survivors: &[Outcome], runs: usize) -> Value {
 pub fn text(audit: &Audit, survivors: &[Outcome], runs: usize) -> String {
     let (unjudged, judged): (Vec<&Outcome>, Vec<_>) =
         survivors.iter().partition(|(survivor, _)| survivor.reference_failure.is_some());
-    let (real, unproven): (Vec<&Outcome>, Vec<_>) = judged.iter().partition(|(_, finding)| finding.is_some());
+    let (real, unproven): (Vec<&Outcome>, Vec<_>) =
+        judged.iter().partition(|(_, counterexample)| counterexample.is_some());
     let mut text = String::new();
     list(
         &mut text,
@@ -95,17 +96,17 @@ fn list(text: &mut String, heading: &str, survivors: &[&Outcome]) {
         return;
     }
     _ = writeln!(text, "{heading}:\n");
-    for (Survivor { file, line, before, after, reference_failure, .. }, finding) in survivors {
+    for (Survivor { file, line, before, after, reference_failure, .. }, counterexample) in survivors {
         let mut lines = vec![format!("{file}:{line}"), format!("  - {before}"), format!("  + {after}")];
         if let Some(failure) = reference_failure {
             lines.extend(failure.to_string().lines().map(|line| format!("  {line}")));
         }
-        if let Some(finding) = finding {
-            let items = probe::items(&finding.shown.input);
+        if let Some(counterexample) = counterexample {
+            let items = probe::items(&counterexample.shown.input);
             let more = if items.len() > MOST_ITEMS { " ..." } else { "" };
             lines.push(format!(
                 "  shown by `{}`: {:?}{more}",
-                finding.case.name,
+                counterexample.case.name,
                 &items[..items.len().min(MOST_ITEMS)]
             ));
         }

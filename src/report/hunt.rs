@@ -10,27 +10,27 @@ use super::{text, words};
 use crate::assignment::Assignment;
 use crate::grade::CaseResult;
 use crate::intake::Submission;
-use crate::probe::{self, Finding, Hunt};
+use crate::probe::{self, Counterexample, Hunt};
 
-pub fn json(hunt: &Hunt, finding: Option<&Finding>, seed: u64) -> Value {
+pub fn json(hunt: &Hunt, counterexample: Option<&Counterexample>, seed: u64) -> Value {
     let mut json = json!({"seed": seed, "runs": hunt.runs, "dropped": hunt.dropped.len(), "unconfirmed": hunt.unconfirmed});
-    json.as_object_mut().expect("it is an object").extend(finding_fields(finding));
+    json.as_object_mut().expect("it is an object").extend(counterexample_fields(counterexample));
     json
 }
 
-pub fn text(hunt: &Hunt, finding: Option<&Finding>, assignment: &Assignment) -> String {
-    match finding {
-        Some(finding) => difference(finding, hunt.runs),
+pub fn text(hunt: &Hunt, counterexample: Option<&Counterexample>, assignment: &Assignment) -> String {
+    match counterexample {
+        Some(counterexample) => difference(counterexample, hunt.runs),
         None => {
             format!("No difference in {}.\n{}", words::count(hunt.runs, "input"), caveats(hunt, assignment))
         }
     }
 }
 
-/// `chosen` are the findings that were saved in `path`.
+/// `chosen` are the counterexamples that were saved in `path`.
 pub fn class_text(
     hunt: &Hunt,
-    chosen: &[&Finding],
+    chosen: &[&Counterexample],
     passers: &[&Submission],
     path: &Path,
     assignment: &Assignment,
@@ -39,11 +39,11 @@ pub fn class_text(
     if chosen.is_empty() {
         return format!("\nThe hunt found nothing in the {passed}.\n{}", caveats(hunt, assignment));
     }
-    let exposed: HashSet<_> = chosen.iter().flat_map(|finding| &finding.exposes).collect();
+    let exposed: HashSet<_> = chosen.iter().flat_map(|counterexample| &counterexample.exposes).collect();
     let verb = if chosen.len() == 1 { "exposes" } else { "expose" };
     let mut text =
         format!("\n{} {verb} {} of the {passed}:\n", words::count(chosen.len(), "new case"), exposed.len());
-    for Finding { case, judgement, exposes, .. } in chosen {
+    for Counterexample { case, judgement, exposes, .. } in chosen {
         let ids: Vec<_> = exposes.iter().map(|&index| words::line(&passers[index].id)).collect();
         let example = words::line(judgement.explanation.as_deref().unwrap_or_default());
         _ = writeln!(text, "{}", words::inert(&format!("  {}: {}", case.name, ids.join(", "))));
@@ -55,14 +55,14 @@ pub fn class_text(
     )
 }
 
-fn difference(finding: &Finding, runs: usize) -> String {
-    let Finding { case, shown, judgement, .. } = finding;
+fn difference(counterexample: &Counterexample, runs: usize) -> String {
+    let Counterexample { case, shown, judgement, .. } = counterexample;
     let mut text = format!("A difference showed in input {runs}.\n\nThe shortest form found:\n");
     let lines = probe::items(&shown.input);
     for line in if lines.is_empty() { vec!["(no input)".into()] } else { lines } {
         _ = writeln!(text, "    {}", words::inert(&words::line(&line)));
     }
-    for file in &finding.generated_files {
+    for file in &counterexample.generated_files {
         _ = writeln!(text, "With the file {}:", words::line(&file.name));
         for line in words::lines(&String::from_utf8_lossy(&file.bytes)) {
             _ = writeln!(text, "    {}", words::inert(&line));
@@ -77,21 +77,26 @@ fn difference(finding: &Finding, runs: usize) -> String {
     text + "\n" + &text::found(&result)
 }
 
-/// The fields of a finding in JSON. `input` is null if there is none.
-pub(super) fn finding_fields(finding: Option<&Finding>) -> serde_json::Map<String, Value> {
-    let described = finding.map_or(json!({"input": null}), |Finding { case, shown, judgement, .. }| {
-        let files =
-            shown.files.iter().map(|file| (file.name.clone(), String::from_utf8_lossy(&file.bytes).into()));
-        json!({
-            "input": probe::items(&shown.input),
-            "args": shown.args,
-            "files": files.collect::<serde_json::Map<_, _>>(),
-            "name": case.name,
-            "verdict": judgement.verdict,
-            "turn": judgement.turn,
-            "explanation": judgement.explanation,
-        })
-    });
+/// The fields of a counterexample in JSON. `input` is null if there is none.
+pub(super) fn counterexample_fields(
+    counterexample: Option<&Counterexample>,
+) -> serde_json::Map<String, Value> {
+    let described =
+        counterexample.map_or(json!({"input": null}), |Counterexample { case, shown, judgement, .. }| {
+            let files = shown
+                .files
+                .iter()
+                .map(|file| (file.name.clone(), String::from_utf8_lossy(&file.bytes).into()));
+            json!({
+                "input": probe::items(&shown.input),
+                "args": shown.args,
+                "files": files.collect::<serde_json::Map<_, _>>(),
+                "name": case.name,
+                "verdict": judgement.verdict,
+                "turn": judgement.turn,
+                "explanation": judgement.explanation,
+            })
+        });
     serde_json::from_value(described).expect("it is an object")
 }
 

@@ -7,12 +7,11 @@ use serde::Deserialize;
 
 use super::expression::is_name;
 use super::{Alternative, Expression, Generator, Pattern, Span};
-use crate::assignment::cases::title;
-use crate::assignment::file_names::inner_name;
 use crate::assignment::folder::Folder;
 use crate::assignment::forms::{AnyShape, CommandLine, ListOrMap, Ordered, Text, TextOrMap, Words};
-use crate::assignment::raw::{HasSettings, RawFiles, RawPlayer, RawSettings, with_settings};
+use crate::assignment::names::{inner_name, title};
 use crate::assignment::raw_rules::{RawChance, RawCompare, RawLimits};
+use crate::assignment::raw_settings::{HasSettings, RawFiles, RawPlayer, RawSettings, with_settings};
 use crate::assignment::settings::Settings;
 use crate::assignment::units::Points;
 use crate::assignment::yaml::{Place, unknown};
@@ -94,7 +93,7 @@ pub fn generators(
 fn generator(mut raw: RawGenerator, at: Place, template: &Case, folder: &mut Folder) -> Result<Generator> {
     let mut case = template.clone();
     Settings::new(raw.take_settings(), at, folder)?.apply(&mut case);
-    let mut reader = Reader::default();
+    let mut parser = PatternParser::default();
     let (key, input) = match (raw.input, raw.stdin, raw.keys, raw.player) {
         (Some(lines), None, None, None) => ("input", Some(lines)),
         (None, Some(lines), None, None) => {
@@ -121,12 +120,12 @@ fn generator(mut raw: RawGenerator, at: Place, template: &Case, folder: &mut Fol
     let generator = Generator {
         weight: raw.weight.map_or(1.0, |weight| weight.0),
         case,
-        rules: reader.named(raw.rules, at.key("rules"), name)?.into_iter().collect(),
-        files: reader.named(raw.generated_files, at.key("generated_files"), inner_name)?,
-        args: raw.generated_args.map(|raw| reader.pattern(raw, at.key("generated_args"))).transpose()?,
-        input: input.map(|raw| reader.pattern(raw, at.key(key))).transpose()?,
+        rules: parser.named(raw.rules, at.key("rules"), name)?.into_iter().collect(),
+        files: parser.named(raw.generated_files, at.key("generated_files"), inner_name)?,
+        args: raw.generated_args.map(|raw| parser.pattern(raw, at.key("generated_args"))).transpose()?,
+        input: input.map(|raw| parser.pattern(raw, at.key(key))).transpose()?,
     };
-    reader.check_names(&generator.rules, at.key("rules"))?;
+    parser.check_names(&generator.rules, at.key("rules"))?;
     Ok(generator)
 }
 
@@ -137,13 +136,13 @@ fn name(text: &str) -> Result<String, String> {
 
 /// Keeps the names that patterns use and define, since a use may come first.
 #[derive(Default)]
-struct Reader<'a> {
+struct PatternParser<'a> {
     variables: BTreeSet<String>,
     /// With whether a rule would do.
     uses: Vec<(String, bool, Place<'a>)>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> PatternParser<'a> {
     fn named(
         &mut self,
         raw: Option<Ordered<RawPattern>>,

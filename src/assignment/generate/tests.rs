@@ -13,7 +13,7 @@ fn refusal(generate: &str) -> String {
 
 #[test]
 fn a_slip_in_a_grammar_is_named_with_its_line() {
-    let slips = [
+    let mistakes = [
         (
             "  input:\n  - a\n  - <comand>\n  rules: {command: b}",
             "6: unknown rule or variable `comand`; did you mean `command`?",
@@ -29,7 +29,7 @@ fn a_slip_in_a_grammar_is_named_with_its_line() {
         ("  input: a\n  generated_files:\n    ../x: b", "6: "),
         ("  input: {if: 1 +, of: a}", "4: `1 +` is not"),
     ];
-    for (generate, message) in slips {
+    for (generate, message) in mistakes {
         assert!(refusal(generate).starts_with(message), "{}", refusal(generate));
     }
 }

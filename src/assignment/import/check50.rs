@@ -6,9 +6,9 @@ use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Draft, exact_after, limits, shell};
-use crate::assignment::file_names::inner_name;
+use super::{Conversion, exact_after, limits, shell};
 use crate::assignment::forms::Ordered;
+use crate::assignment::names::inner_name;
 use crate::assignment::yaml::Place;
 use crate::error::Result;
 use crate::model::{Case, ExitRule, Input, Matching};
@@ -30,48 +30,49 @@ pub fn without_tags(text: &str) -> String {
     tag.replace_all(text, "$1$2 ").into_owned()
 }
 
-pub fn convert(settings: Place) -> Result<Draft> {
+pub fn convert(settings: Place) -> Result<Conversion> {
     let Some(checks) = settings.get("checks").filter(|checks| checks.is_mapping()) else {
         return Err(settings
             .key("checks")
             .error("these checks are written in Python; only YAML checks convert"));
     };
-    let mut draft = Draft { origin: "check50's checks", ..Draft::default() };
+    let mut conversion = Conversion { origin: "check50's checks", ..Conversion::default() };
     for (key, _) in settings.read::<Ordered<Value>>()?.0 {
         match key.as_str() {
             "checks" => {}
-            "files" => convert_files(settings.key("files").read()?, &mut draft),
-            _ => draft.note(format!("`{key}` is left out.")),
+            "files" => convert_files(settings.key("files").read()?, &mut conversion),
+            _ => conversion.note(format!("`{key}` is left out.")),
         }
     }
     for (name, runs) in checks.read::<Ordered<Vec<Run>>>()?.0 {
-        convert_check(&name, runs, &mut draft);
+        convert_check(&name, runs, &mut conversion);
     }
-    Ok(draft)
+    Ok(conversion)
 }
 
-fn convert_files(rules: Vec<String>, draft: &mut Draft) {
+fn convert_files(rules: Vec<String>, conversion: &mut Conversion) {
     for rule in rules {
         match rule.strip_prefix("require ").map(|name| inner_name(name.trim_matches([' ', '"', '\'']))) {
-            Some(Ok(name)) => draft.submit.push(name),
-            _ => draft.note("`!include` and `!exclude` are left out: every submitted file is there."),
+            Some(Ok(name)) => conversion.submit.push(name),
+            _ => conversion.note("`!include` and `!exclude` are left out: every submitted file is there."),
         }
     }
 }
 
-fn convert_check(name: &str, runs: Vec<Run>, draft: &mut Draft) {
-    let name = draft.fresh_name(name);
+fn convert_check(name: &str, runs: Vec<Run>, conversion: &mut Conversion) {
+    let name = conversion.fresh_name(name);
     if runs.is_empty() {
-        draft.note(format!("The check `{name}` is left out: it has no runs."));
+        conversion.note(format!("The check `{name}` is left out: it has no runs."));
     }
     let group = (runs.len() > 1).then(|| name.clone());
-    draft.groups.extend(group.clone());
+    conversion.groups.extend(group.clone());
     let mut earlier = String::new();
     for (run, number) in runs.into_iter().zip(1..) {
-        let command = shell::adapt(&pasted(&run.run, draft), draft);
-        let input = run.stdin.map_or_else(String::new, |stdin| pasted(&stdin, draft) + "\n");
+        let command = shell::adapt(&pasted(&run.run, conversion), conversion);
+        let input = run.stdin.map_or_else(String::new, |stdin| pasted(&stdin, conversion) + "\n");
         if !input.is_empty() {
-            draft.note("A program that reads past its input now finds the end of it; check50 timed it out.");
+            conversion
+                .note("A program that reads past its input now finds the end of it; check50 timed it out.");
         }
         let mut compare = exact_after(&[]);
         compare.matching = Matching::Contains;
@@ -80,7 +81,7 @@ fn convert_check(name: &str, runs: Vec<Run>, draft: &mut Draft) {
         let merged = if run.stdout.is_some() { "exec 2>&1; " } else { "" };
         let case = Case {
             name: if group.is_some() {
-                draft.fresh_name(&format!("{name}, step {number}"))
+                conversion.fresh_name(&format!("{name}, step {number}"))
             } else {
                 name.clone()
             },
@@ -88,12 +89,14 @@ fn convert_check(name: &str, runs: Vec<Run>, draft: &mut Draft) {
             group: group.clone(),
             run: Some(shell::arguments(&format!("{earlier}{merged}{command}"))),
             input: Input::Lines(input.lines().map(str::to_owned).collect()),
-            expect: Some(run.stdout.map_or_else(String::new, |stdout| pasted(&stdout, draft)).into_bytes()),
+            expect: Some(
+                run.stdout.map_or_else(String::new, |stdout| pasted(&stdout, conversion)).into_bytes(),
+            ),
             limits: limits(TIMEOUT * number),
             compare,
             ..Case::default()
         };
-        draft.cases.push(case);
+        conversion.cases.push(case);
         if !command.is_empty() {
             earlier += &format!("{}; ", shell::aside(&command, &input));
         }
@@ -101,11 +104,11 @@ fn convert_check(name: &str, runs: Vec<Run>, draft: &mut Draft) {
 }
 
 /// A value as check50 sees it, after pasting it into a Python string.
-fn pasted(value: &Value, draft: &mut Draft) -> String {
+fn pasted(value: &Value, conversion: &mut Conversion) -> String {
     let text = match value {
         Value::String(text) => return unescaped(text),
         Value::Array(lines) => {
-            return lines.iter().map(|line| pasted(line, draft)).collect::<Vec<_>>().join("\n");
+            return lines.iter().map(|line| pasted(line, conversion)).collect::<Vec<_>>().join("\n");
         }
         Value::Number(number) if !number.is_f64() => return number.to_string(),
         Value::Bool(true) => "True".to_owned(),
@@ -113,7 +116,7 @@ fn pasted(value: &Value, draft: &mut Draft) -> String {
         Value::Null => "None".to_owned(),
         other => other.to_string(),
     };
-    draft.note(format!("An unquoted value is `{text}`, as check50 read it; check that this was meant."));
+    conversion.note(format!("An unquoted value is `{text}`, as check50 read it; check that this was meant."));
     text
 }
 

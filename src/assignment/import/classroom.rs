@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::{Map, Value};
 
-use super::{Draft, exact_after, limits, shell};
+use super::{Conversion, exact_after, limits, shell};
 use crate::assignment::forms::{Ordered, Text};
 use crate::assignment::units;
 use crate::assignment::yaml::Place;
@@ -69,7 +69,7 @@ impl Fields {
     }
 }
 
-pub fn from_json(file: &Path, text: &str) -> Result<Draft> {
+pub fn from_json(file: &Path, text: &str) -> Result<Conversion> {
     let refuse = |line, cause: String| Error::input(format_args!("{}:{line}: {cause}", file.display()));
     let json: Value = serde_json::from_str(text)
         .map_err(|cause| refuse(cause.line(), format!("not valid JSON: {cause}")))?;
@@ -83,15 +83,15 @@ pub fn from_json(file: &Path, text: &str) -> Result<Draft> {
         true => (Dialect::Classroom50, "Classroom 50's tests"),
         false => (Dialect::Autograding, "GitHub Classroom's autograding.json"),
     };
-    let mut draft = Draft { origin, ..Draft::default() };
+    let mut conversion = Conversion { origin, ..Conversion::default() };
     if json.get("defaults").is_some() {
-        draft.note("`defaults` is left out; mark cases `hidden` to keep their details from students.");
+        conversion.note("`defaults` is left out; mark cases `hidden` to keep their details from students.");
     }
     let tests = tests.iter().map(|test| Fields(test.as_object().cloned().unwrap_or_default()));
-    Ok(convert(tests.collect(), dialect, file.parent().unwrap_or(Path::new("")), draft))
+    Ok(convert(tests.collect(), dialect, file.parent().unwrap_or(Path::new("")), conversion))
 }
 
-pub fn from_workflow(jobs: Place) -> Result<Draft> {
+pub fn from_workflow(jobs: Place) -> Result<Conversion> {
     #[derive(serde::Deserialize)]
     struct Job {
         #[serde(default)]
@@ -106,7 +106,7 @@ pub fn from_workflow(jobs: Place) -> Result<Draft> {
         with: Option<Ordered<Text>>,
     }
 
-    let mut draft = Draft { origin: "GitHub Classroom's workflow", ..Draft::default() };
+    let mut conversion = Conversion { origin: "GitHub Classroom's workflow", ..Conversion::default() };
     let mut tests = Vec::new();
     for step in jobs.read::<Ordered<Job>>()?.0.into_iter().flat_map(|(_, job)| job.steps) {
         let action = step.uses.as_deref().unwrap_or("");
@@ -121,16 +121,16 @@ pub fn from_workflow(jobs: Place) -> Result<Draft> {
             fields.insert("type".into(), if kind == "command" { "run" } else { kind }.into());
             tests.push(Fields(fields));
         } else if !action.contains("actions/checkout") && !action.contains("grading-reporter") {
-            draft.note(format!(
+            conversion.note(format!(
                 "The step `{}` is left out.",
                 step.name.or(step.uses).or(step.run).unwrap_or_default()
             ));
         }
     }
-    Ok(convert(tests, Dialect::Workflow, Path::new(""), draft))
+    Ok(convert(tests, Dialect::Workflow, Path::new(""), conversion))
 }
 
-fn convert(all: Vec<Fields>, dialect: Dialect, folder: &Path, mut draft: Draft) -> Draft {
+fn convert(all: Vec<Fields>, dialect: Dialect, folder: &Path, mut conversion: Conversion) -> Conversion {
     // Where some tests have points, one without any earns none.
     let has_points = |fields: &Fields| {
         ["points", "max-score"].iter().any(|&key| fields.0.get(key).is_some_and(|value| !value.is_null()))
@@ -138,18 +138,20 @@ fn convert(all: Vec<Fields>, dialect: Dialect, folder: &Path, mut draft: Draft) 
     let default_points = if all.iter().any(has_points) { 0.0 } else { 1.0 };
     let mut tests = Vec::new();
     for mut fields in all {
-        let name = draft.fresh_name(&fields.text(&["name", "test-name"]).unwrap_or_default());
+        let name = conversion.fresh_name(&fields.text(&["name", "test-name"]).unwrap_or_default());
         let case = Case { name: name.clone(), points: default_points, ..Case::default() };
-        match read_test(&mut fields, case, dialect, folder, &mut draft) {
+        match read_test(&mut fields, case, dialect, folder, &mut conversion) {
             Ok(test) => {
-                fields.0.keys().for_each(|key| draft.note(format!("The field `{key}` is left out.")));
+                fields.0.keys().for_each(|key| conversion.note(format!("The field `{key}` is left out.")));
                 tests.push(test);
             }
-            Err(cause) => draft.note(format!("The test `{name}` is left out, with its points: {cause}.")),
+            Err(cause) => {
+                conversion.note(format!("The test `{name}` is left out, with its points: {cause}."))
+            }
         }
     }
-    arrange(tests, &mut draft);
-    draft
+    arrange(tests, &mut conversion);
+    conversion
 }
 
 fn read_test(
@@ -157,7 +159,7 @@ fn read_test(
     mut case: Case,
     dialect: Dialect,
     folder: &Path,
-    draft: &mut Draft,
+    conversion: &mut Conversion,
 ) -> Result<Test, String> {
     let kind = fields.text(&["type"])?;
     let run = match fields.text(&["run", "command"])? {
@@ -166,7 +168,7 @@ fn read_test(
         _ => return Err("it has no command to run".to_owned()),
     };
     if kind == "python" {
-        draft
+        conversion
             .note(format!("`{}` earns all its points or none, not a share for each pytest case.", case.name));
     }
     let (unit, default) = match dialect {
@@ -176,7 +178,7 @@ fn read_test(
     };
     let timeout = fields.number(&["timeout"])?.filter(|&timeout| timeout > 0.0).unwrap_or(default) * unit;
     if timeout > 60.0 {
-        draft.note(
+        conversion.note(
             "An endless loop runs for its test's whole time limit, over a minute; consider lower `limits`.",
         );
     }
@@ -185,7 +187,7 @@ fn read_test(
     let details = fields.text(&["failure-details"])?;
     case.hidden = ["none", "actual-only"].contains(&details.as_str());
     if details == "actual-only" {
-        draft.note(
+        conversion.note(
             "`failure-details: actual-only` is now `hidden`, which hides the student's own output too.",
         );
     }
@@ -203,15 +205,16 @@ fn read_test(
         set_expectation(&mut case, &expected, &comparison, dialect)?;
     }
     if expected.trim().contains('\r') {
-        draft.note(format!("`{}` expects a carriage return within a line; check that it should.", case.name));
+        conversion
+            .note(format!("`{}` expects a carriage return within a line; check that it should.", case.name));
     }
     let status = fields.number(&["exit-code"])?.unwrap_or(0.0) as u8;
     if only_status || dialect != Dialect::Classroom50 {
         case.compare.exit = ExitRule::Is(status.into());
     }
     case.input = Input::Stdin(input.into());
-    let setup = shell::adapt(&fields.text(&["setup", "setup-command"])?, draft);
-    Ok(Test { setup, run: shell::adapt(&run, draft), case })
+    let setup = shell::adapt(&fields.text(&["setup", "setup-command"])?, conversion);
+    Ok(Test { setup, run: shell::adapt(&run, conversion), case })
 }
 
 fn set_expectation(
@@ -275,7 +278,7 @@ fn pattern(foreign: &str, dialect: Dialect) -> Result<String, String> {
 
 /// There, tests ran in turn in one folder, and later ones used what earlier ones had built. Here
 /// each starts afresh, so what it needs becomes the `build`, or else the start of its own command.
-fn arrange(tests: Vec<Test>, draft: &mut Draft) {
+fn arrange(tests: Vec<Test>, conversion: &mut Conversion) {
     let preparations = |test: &Test| {
         let only_builds = shell::compiles(&test.run) && test.case.expect.as_ref().is_some_and(Vec::is_empty);
         let commands = [Some(test.setup.clone()), only_builds.then(|| test.run.clone())];
@@ -305,7 +308,7 @@ fn arrange(tests: Vec<Test>, draft: &mut Draft) {
             earlier.push(command);
         }
         steps.push(test.run);
-        draft.cases.push(Case { run: Some(shell::arguments(&steps.join("; "))), ..test.case });
+        conversion.cases.push(Case { run: Some(shell::arguments(&steps.join("; "))), ..test.case });
     }
-    draft.build = build.as_deref().map(shell::arguments);
+    conversion.build = build.as_deref().map(shell::arguments);
 }

@@ -40,7 +40,7 @@ fn extension(path: &Path) -> String {
 
 pub fn convert(file: &Path) -> Result<Imported> {
     let text = read(file)?;
-    let draft = if extension(file) == "json" {
+    let conversion = if extension(file) == "json" {
         classroom::from_json(file, &text)?
     } else {
         let document = Document::parse(file, check50::without_tags(&text))?;
@@ -53,14 +53,14 @@ pub fn convert(file: &Path) -> Result<Imported> {
             }
         }
     };
-    if draft.cases.is_empty() {
-        let reasons: String = draft.notes.iter().map(|note| format!("\n  {note}")).collect();
+    if conversion.cases.is_empty() {
+        let reasons: String = conversion.notes.iter().map(|note| format!("\n  {note}")).collect();
         return Err(Error::input(format_args!(
             "{} has no test that can be converted{reasons}",
             file.display()
         )));
     }
-    Ok(Imported { yaml: draft.to_yaml(), notes: draft.notes })
+    Ok(Imported { yaml: conversion.to_yaml(), notes: conversion.notes })
 }
 
 fn read(file: &Path) -> Result<String> {
@@ -71,7 +71,7 @@ fn read(file: &Path) -> Result<String> {
 }
 
 #[derive(Default)]
-struct Draft {
+struct Conversion {
     origin: &'static str,
     submit: Vec<String>,
     build: Option<Vec<String>>,
@@ -82,7 +82,7 @@ struct Draft {
     notes: Vec<String>,
 }
 
-impl Draft {
+impl Conversion {
     /// Notes go to a terminal and into comments, so they hold no control characters.
     fn note(&mut self, note: impl AsRef<str>) {
         let note = one_line(note.as_ref());

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Draft;
+use super::Conversion;
 
 /// Matches any of `programs` where a command starts.
 fn command_pattern(programs: &str) -> Regex {
@@ -32,14 +32,14 @@ pub fn compiles(command: &str) -> bool {
 }
 
 /// The command as it can run here, which may be nothing.
-pub fn adapt(command: &str, draft: &mut Draft) -> String {
+pub fn adapt(command: &str, conversion: &mut Conversion) -> String {
     let mut command = command.replace("\r\n", "\n").replace('\0', "").trim().to_owned();
     if INSTALLER.is_match(&command) {
         let steps = command.split("&&").flat_map(|step| step.split_inclusive([';', '\n']));
         let (installs, kept): (Vec<_>, Vec<_>) =
             steps.map(str::trim).partition(|step| INSTALLER.is_match(step));
         for install in installs {
-            draft.note(format!(
+            conversion.note(format!(
                 "`{install}` is left out, as runs have no network; install that on this machine."
             ));
         }
@@ -47,16 +47,17 @@ pub fn adapt(command: &str, draft: &mut Draft) -> String {
         command = kept.collect::<Vec<_>>().join(" && ");
     }
     if let Some(found) = DOWNLOADER.captures(&command) {
-        draft.note(format!("`{}` gets no network and no home folder; check that it still works.", &found[3]));
+        conversion
+            .note(format!("`{}` gets no network and no home folder; check that it still works.", &found[3]));
     }
     if command.contains("CLASSROOM50_BUNDLE_DIR") {
-        draft.note(
+        conversion.note(
             "`$CLASSROOM50_BUNDLE_DIR` is now the submission's folder; list its files under `provide`.",
         );
         command = command.replace("${CLASSROOM50_BUNDLE_DIR}", ".").replace("$CLASSROOM50_BUNDLE_DIR", ".");
     }
     if PYTHON.is_match(&command) {
-        draft.note("`python` is now `python3`, the name that every system has.");
+        conversion.note("`python` is now `python3`, the name that every system has.");
         command = PYTHON.replace_all(&command, "${1}${2}python3${4}").into_owned();
     }
     command

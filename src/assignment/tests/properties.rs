@@ -7,8 +7,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::{Lab, one_case};
-use crate::assignment::file_names::inner_name;
 use crate::assignment::folder::plain_text;
+use crate::assignment::names::inner_name;
 use crate::assignment::{case_to_yaml, units};
 use crate::error::Error;
 use crate::model::{Case, DataFile, Input, Key, OutputFile};

@@ -40,7 +40,7 @@ const MEANT: [(&[&str], &str, &str); 10] = [
 ];
 
 #[derive(Debug)]
-pub struct Fault {
+pub struct ValueError {
     pub message: String,
     /// The innermost node that was being read.
     pub node: Option<usize>,
@@ -48,15 +48,15 @@ pub struct Fault {
     names_key: bool,
 }
 
-impl Display for Fault {
+impl Display for ValueError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)
     }
 }
 
-impl std::error::Error for Fault {}
+impl std::error::Error for ValueError {}
 
-impl Error for Fault {
+impl Error for ValueError {
     fn custom<T: Display>(message: T) -> Self {
         Self { message: message.to_string(), node: None, names_key: false }
     }
@@ -92,7 +92,7 @@ impl Error for Fault {
     }
 
     fn unknown_field(field: &str, expected: &'static [&'static str]) -> Self {
-        let meant = MEANT.iter().find(|(slips, key, _)| slips.contains(&field) && expected.contains(key));
+        let meant = MEANT.iter().find(|(written, key, _)| written.contains(&field) && expected.contains(key));
         let message = match meant {
             Some((_, key, advice)) => unknown("key", field, &[key]) + &advice.replace("KEY", field),
             None => unknown("key", field, expected),
@@ -127,16 +127,19 @@ pub fn unknown(kind: &str, word: &str, known: &[&str]) -> String {
     }
 }
 
-fn read<'de, S: DeserializeSeed<'de>>(seed: S, node: &'de Node) -> Result<S::Value, Fault> {
-    seed.deserialize(node).map_err(|fault| Fault { node: fault.node.or(Some(node.id)), ..fault })
+fn read<'de, S: DeserializeSeed<'de>>(seed: S, node: &'de Node) -> Result<S::Value, ValueError> {
+    seed.deserialize(node).map_err(|fault| ValueError { node: fault.node.or(Some(node.id)), ..fault })
 }
 
 struct Items<'de>(std::slice::Iter<'de, Node>);
 
 impl<'de> de::SeqAccess<'de> for Items<'de> {
-    type Error = Fault;
+    type Error = ValueError;
 
-    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
+    fn next_element_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, ValueError> {
         self.0.next().map(|item| read(seed, item)).transpose()
     }
 }
@@ -144,17 +147,17 @@ impl<'de> de::SeqAccess<'de> for Items<'de> {
 struct Entries<'de>(&'de [(Node, Node)]);
 
 impl<'de> de::MapAccess<'de> for Entries<'de> {
-    type Error = Fault;
+    type Error = ValueError;
 
-    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, ValueError> {
         self.0.first().map(|(key, _)| read(seed, key)).transpose()
     }
 
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, ValueError> {
         let (key, value) = self.0.split_off_first().expect("serde asks for a key before its value");
         read(seed, value).map_err(|fault| match key.text() {
             Some(key) if !fault.names_key => {
-                Fault { message: format!("{}: {fault}", quoted(key)), names_key: true, ..fault }
+                ValueError { message: format!("{}: {fault}", quoted(key)), names_key: true, ..fault }
             }
             _ => fault,
         })
@@ -173,7 +176,7 @@ impl Node {
 
 macro_rules! numbers {
     ($($method:ident)*) => {$(
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
             match self.text().map(|text| (text.parse(), text.parse::<f64>())) {
                 Some((Ok(whole), _)) => visitor.visit_i64(whole),
                 Some((_, Ok(number))) if number.is_finite() => visitor.visit_f64(number),
@@ -184,9 +187,9 @@ macro_rules! numbers {
 }
 
 impl<'de> Deserializer<'de> for &'de Node {
-    type Error = Fault;
+    type Error = ValueError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         match self.kind {
             Kind::Scalar(_, Meaning::Null) => visitor.visit_unit(),
             Kind::Scalar(_, Meaning::Bool(value)) => visitor.visit_bool(value),
@@ -196,7 +199,7 @@ impl<'de> Deserializer<'de> for &'de Node {
         }
     }
 
-    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         match &self.kind {
             Kind::Scalar(text, _) => visitor.visit_borrowed_str(text),
             Kind::List(items) => visitor.visit_seq(Items(items.iter())),
@@ -204,15 +207,15 @@ impl<'de> Deserializer<'de> for &'de Node {
         }
     }
 
-    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         self.deserialize_str(visitor)
     }
 
-    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         self.deserialize_str(visitor)
     }
 
-    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         match self.text().and_then(crate::assignment::units::truth) {
             Some(value) => visitor.visit_bool(value),
             None if self.is_left_out() => visitor.visit_bool(false),
@@ -220,15 +223,19 @@ impl<'de> Deserializer<'de> for &'de Node {
         }
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         if self.is_left_out() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        visitor: V,
+    ) -> Result<V::Value, ValueError> {
         visitor.visit_newtype_struct(self)
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         if self.text() == Some("") {
             visitor.visit_seq(Items([].iter()))
         } else {
@@ -236,16 +243,21 @@ impl<'de> Deserializer<'de> for &'de Node {
         }
     }
 
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         match self.kind {
             // A derived struct would take a list for its fields in order.
-            Kind::List(_) => Err(Fault::invalid_type(Unexpected::Seq, &visitor)),
+            Kind::List(_) => Err(ValueError::invalid_type(Unexpected::Seq, &visitor)),
             _ if self.is_null() => visitor.visit_map(Entries(&[])),
             _ => self.deserialize_str(visitor),
         }
     }
 
-    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: &[&str],
+        visitor: V,
+    ) -> Result<V::Value, ValueError> {
         self.deserialize_map(visitor)
     }
 
@@ -254,13 +266,13 @@ impl<'de> Deserializer<'de> for &'de Node {
         _: &str,
         names: &[&str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, ValueError> {
         match &self.kind {
             Kind::Scalar(text, _) => visitor.visit_enum(StrDeserializer::new(text)),
             Kind::Map(entries) if entries.len() == 1 => {
                 visitor.visit_enum(MapAccessDeserializer::new(Entries(entries)))
             }
-            _ => Err(Fault::custom(format_args!("expected exactly one of {}", names.join(", ")))),
+            _ => Err(ValueError::custom(format_args!("expected exactly one of {}", names.join(", ")))),
         }
     }
 

@@ -44,19 +44,19 @@ impl Node {
     }
 }
 
-pub struct SyntaxFault {
+pub struct SyntaxError {
     pub line: Option<usize>,
     pub message: String,
 }
 
-impl From<serde_yaml::Error> for SyntaxFault {
+impl From<serde_yaml::Error> for SyntaxError {
     fn from(error: serde_yaml::Error) -> Self {
         Self { line: error.location().map(|location| location.line()), message: error.to_string() }
     }
 }
 
 /// The tree and its expanded size.
-pub fn parse(text: &str) -> Result<(Node, u64), SyntaxFault> {
+pub fn parse(text: &str) -> Result<(Node, u64), SyntaxError> {
     refuse_controls(text)?;
     refuse_runaway_brackets(text)?;
     let walk = Walk::default();
@@ -68,7 +68,7 @@ pub fn parse(text: &str) -> Result<(Node, u64), SyntaxFault> {
     Fill(&mut root, &walk)
         .deserialize(serde_yaml::Deserializer::from_str(text))
         .map_err(|e| walk.fault(e))?;
-    merge_keys(&mut root).map_err(|(id, message)| SyntaxFault { line: line_of(text, id), message })?;
+    merge_keys(&mut root).map_err(|(id, message)| SyntaxError { line: line_of(text, id), message })?;
     Ok((root, size))
 }
 
@@ -77,20 +77,20 @@ pub fn line_of(text: &str, id: usize) -> Option<usize> {
 }
 
 /// The parser gives this fault no position.
-fn locate_second_document(text: &str, fault: SyntaxFault) -> SyntaxFault {
+fn locate_second_document(text: &str, fault: SyntaxError) -> SyntaxError {
     if !fault.message.contains("more than one document") {
         return fault;
     }
     let content = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty() && !line.starts_with('#'));
     let line = content.skip(1).find(|(line, _)| line.starts_with("---")).map(|(_, number)| number);
-    SyntaxFault { line, message: "`---` starts a second YAML document; a file holds only one".to_owned() }
+    SyntaxError { line, message: "`---` starts a second YAML document; a file holds only one".to_owned() }
 }
 
 /// The parser refuses these too, but gives no line.
-fn refuse_controls(text: &str) -> Result<(), SyntaxFault> {
+fn refuse_controls(text: &str) -> Result<(), SyntaxError> {
     let control = |c: char| c.is_control() && !"\t\r\n".contains(c);
     let Some((offset, found)) = text.char_indices().find(|&(_, c)| control(c)) else { return Ok(()) };
-    Err(SyntaxFault {
+    Err(SyntaxError {
         line: Some(text[..offset].matches('\n').count() + 1),
         message: format!(
             "YAML cannot hold a control character; write \"\\x{:02x}\", with the quotes",
@@ -101,7 +101,7 @@ fn refuse_controls(text: &str) -> Result<(), SyntaxFault> {
 
 /// The parser's time is quadratic in the depth of brackets, and it reads the whole text before we
 /// see any of it. Brackets may be mere text, so where they pile up only the part so far is parsed.
-fn refuse_runaway_brackets(text: &str) -> Result<(), SyntaxFault> {
+fn refuse_runaway_brackets(text: &str) -> Result<(), SyntaxError> {
     let (mut open, mut suspicious) = (0_usize, 1024);
     for (offset, byte) in text.bytes().enumerate() {
         match byte {
@@ -129,15 +129,15 @@ struct Walk {
 }
 
 impl Walk {
-    fn shape(&self, text: &str) -> Result<Node, SyntaxFault> {
+    fn shape(&self, text: &str) -> Result<Node, SyntaxError> {
         let shape = Shape { walk: self, depth: 0 };
         shape.deserialize(serde_yaml::Deserializer::from_str(text)).map_err(|error| self.fault(error))
     }
 
-    fn fault(&self, error: serde_yaml::Error) -> SyntaxFault {
-        let fault = SyntaxFault::from(error);
+    fn fault(&self, error: serde_yaml::Error) -> SyntaxError {
+        let fault = SyntaxError::from(error);
         let message = self.refusal.take().unwrap_or_else(|| explain_syntax(&fault.message));
-        SyntaxFault { message, ..fault }
+        SyntaxError { message, ..fault }
     }
 
     fn refuse<E: Error>(&self, reason: &str) -> E {

@@ -1,12 +1,9 @@
 //! Applies the assignment's `checks` to one submission.
 
 mod header;
-mod marks;
 mod rules;
 mod sources;
 mod unlabelled;
-
-pub use marks::{MARKS_FILE, Marks};
 
 use super::{CheckResult, CheckStatus, Finding};
 use crate::assignment::{Assignment, Check, Language, Rule};
@@ -78,6 +75,6 @@ fn needs_source(check: &Check) -> bool {
     }
 }
 
-fn finding(message: &str) -> Finding {
+pub(super) fn finding(message: &str) -> Finding {
     Finding { message: printable(message.as_bytes()), location: None }
 }

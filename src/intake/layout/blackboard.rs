@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::plain::common_prefix;
-use super::{Divided, HandIn, Layout, Reader, latest};
+use super::{Divided, DownloadReader, HandIn, Layout, latest};
 use crate::intake::archive::is_file_name;
-use crate::intake::tree::{Fault, Listing, Node};
+use crate::intake::tree::{Listing, Node, ReadError};
 
 pub const LAYOUT: Layout = Layout { title: "Blackboard", claims: |name| ENTRY.is_match(name), divide };
 
@@ -51,7 +51,7 @@ impl Receipt {
     }
 }
 
-fn divide(listing: &Listing, reader: &mut Reader) -> Divided {
+fn divide(listing: &Listing, reader: &mut DownloadReader) -> Divided {
     let mut owners: BTreeMap<&str, BTreeMap<&str, Attempt>> = BTreeMap::new();
     for (entry, node) in listing {
         let parts = ENTRY.captures(entry).expect("a claimed entry matches");
@@ -60,7 +60,7 @@ fn divide(listing: &Listing, reader: &mut Reader) -> Divided {
         match part("file") {
             "" => match reader.text(node) {
                 Ok(text) => attempt.receipt = Receipt::parse(&text),
-                Err(Fault::Theirs(why)) => reader.notices.push(format!("ignored {entry}: {why}")),
+                Err(ReadError::BadData(why)) => reader.notices.push(format!("ignored {entry}: {why}")),
                 Err(ours) => return Err(ours),
             },
             file => attempt.files.push((entry, file, node)),

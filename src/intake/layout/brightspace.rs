@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::{Divided, HandIn, Layout, Reader, latest};
+use super::{Divided, DownloadReader, HandIn, Layout, latest};
 use crate::intake::tree::Listing;
 
 pub const LAYOUT: Layout = Layout {
@@ -36,7 +36,7 @@ fn moment(parts: &Captures) -> Option<[u32; 5]> {
     Some([parts["year"].parse().ok()?, month, day, hour, parts["minute"].parse().ok()?])
 }
 
-fn divide(listing: &Listing, _: &mut Reader) -> Divided {
+fn divide(listing: &Listing, _: &mut DownloadReader) -> Divided {
     let mut students: BTreeMap<String, BTreeMap<_, (String, HandIn)>> = BTreeMap::new();
     for (entry, node) in listing {
         let parts = ENTRY.captures(entry).expect("a claimed entry matches");

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::{Divided, HandIn, Layout, Reader};
+use super::{Divided, DownloadReader, HandIn, Layout};
 use crate::intake::restore::Naming;
 use crate::intake::tree::Listing;
 
@@ -50,7 +50,7 @@ fn digits(upload: &Upload) -> (usize, usize) {
     (upload.user.len(), upload.attachment.map_or(0, |id| id.to_string().len()))
 }
 
-fn divide(listing: &Listing, reader: &mut Reader) -> Divided {
+fn divide(listing: &Listing, reader: &mut DownloadReader) -> Divided {
     if listing.values().all(|node| node.is_folder()) {
         return Ok(None);
     }

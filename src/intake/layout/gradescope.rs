@@ -5,8 +5,8 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::{Divided, HandIn, Layout, Reader, latest};
-use crate::intake::tree::{Allowance, Fault, Listing, Node};
+use super::{Divided, DownloadReader, HandIn, Layout, latest};
+use crate::intake::tree::{Allowance, Listing, Node, ReadError};
 use crate::table::{Row, Table};
 
 pub const LAYOUT: Layout = Layout {
@@ -42,7 +42,7 @@ fn number(folder: &str) -> Option<u64> {
     folder.strip_prefix("submission_")?.parse().ok()
 }
 
-fn divide(listing: &Listing, reader: &mut Reader) -> Divided {
+fn divide(listing: &Listing, reader: &mut DownloadReader) -> Divided {
     let manifest = match (listing.get(YAML), listing.get(CSV)) {
         (Some(node), _) => from_yaml(node, reader).map_err(|fault| fault.about(YAML))?,
         (None, Some(node)) => from_csv(node, reader)?,
@@ -78,15 +78,15 @@ fn divide(listing: &Listing, reader: &mut Reader) -> Divided {
     Ok(Some(students.into_values().filter_map(latest).collect()))
 }
 
-fn from_yaml(node: &Node, reader: &Reader) -> Result<Manifest, Fault> {
+fn from_yaml(node: &Node, reader: &DownloadReader) -> Result<Manifest, ReadError> {
     // Some exports end a document between two entries.
     let text = reader.text(node)?.replace("\r\n", "\n").replace("\n...\n", "\n\n").replace("\n---\n", "\n\n");
-    serde_yaml::from_str(&text).map_err(|error| Fault::Theirs(error.to_string()))
+    serde_yaml::from_str(&text).map_err(|error| ReadError::BadData(error.to_string()))
 }
 
-fn from_csv(node: &Node, reader: &Reader) -> Result<Manifest, Fault> {
-    let bytes =
-        std::fs::read(reader.store.fetch(node, &Allowance::for_student())?).map_err(Fault::of_reading)?;
+fn from_csv(node: &Node, reader: &DownloadReader) -> Result<Manifest, ReadError> {
+    let bytes = std::fs::read(reader.unpack_area.fetch(node, &Allowance::for_student())?)
+        .map_err(ReadError::of_reading)?;
     let is_header = |row: &Row| row.column(&["submission id"]).is_some();
     let table = Table::parse(Path::new(CSV), bytes, "a Submission ID column", is_header)?;
     let mut manifest = Manifest::new();

@@ -10,7 +10,7 @@ mod plain;
 use std::collections::HashSet;
 
 use super::restore::Naming;
-use super::tree::{Allowance, Fault, Listing, Node, Store};
+use super::tree::{Allowance, Listing, Node, ReadError, UnpackArea};
 use super::{Submission, archive, kinds};
 use crate::assignment::Expected;
 
@@ -46,10 +46,10 @@ impl HandIn {
 }
 
 /// What every layout may use.
-pub struct Reader<'a> {
+pub struct DownloadReader<'a> {
     pub expected: &'a Expected,
     pub roster_ids: HashSet<&'a str>,
-    pub store: &'a Store<'a>,
+    pub unpack_area: &'a UnpackArea<'a>,
     pub notices: &'a mut Vec<String>,
 }
 
@@ -59,17 +59,17 @@ struct Layout {
     /// Whether a name at the top of a download is in this layout's form.
     claims: fn(&str) -> bool,
     /// Given the entries that it claims. None if, taken together, they are not this layout after all.
-    divide: fn(&Listing, &mut Reader) -> Divided,
+    divide: fn(&Listing, &mut DownloadReader) -> Divided,
 }
 
-type Divided = Result<Option<Vec<HandIn>>, Fault>;
+type Divided = Result<Option<Vec<HandIn>>, ReadError>;
 
 /// Canvas comes last, since its names are the least distinctive.
 const LAYOUTS: [Layout; 5] =
     [gradescope::LAYOUT, moodle::LAYOUT, blackboard::LAYOUT, brightspace::LAYOUT, canvas::LAYOUT];
 
-impl Reader<'_> {
-    pub fn divide(&mut self, name: String, node: Node) -> Result<Vec<HandIn>, Fault> {
+impl DownloadReader<'_> {
+    pub fn divide(&mut self, name: String, node: Node) -> Result<Vec<HandIn>, ReadError> {
         let is_archive = node.is_file();
         let mut levels = vec![(self.open(&name, node)?, name)];
         loop {
@@ -88,7 +88,7 @@ impl Reader<'_> {
             self.notices.truncate(told);
             match opened {
                 Ok(inner) => levels.push((inner, name.clone())),
-                Err(Fault::Theirs(_)) => break,
+                Err(ReadError::BadData(_)) => break,
                 Err(ours) => return Err(ours),
             }
         }
@@ -114,17 +114,23 @@ impl Reader<'_> {
         Ok(plain::divide(&folder, listing, self.expected, self.notices))
     }
 
-    fn open(&mut self, name: &str, node: Node) -> Result<Listing, Fault> {
+    fn open(&mut self, name: &str, node: Node) -> Result<Listing, ReadError> {
         if node.is_folder() {
             return node.into_listing();
         }
         if !kinds::is_archive(name) {
-            return Err(Fault::Theirs(
+            return Err(ReadError::BadData(
                 "a class is a folder or a zip; `gradeline check` takes one submission".into(),
             ));
         }
         let allowance = Allowance::for_class();
-        archive::open(name, &self.store.fetch(&node, &allowance)?, self.store, &allowance, self.notices)
+        archive::open(
+            name,
+            &self.unpack_area.fetch(&node, &allowance)?,
+            self.unpack_area,
+            &allowance,
+            self.notices,
+        )
     }
 
     fn candidates<'l>(&self, listing: &'l Listing) -> impl Iterator<Item = (&'l String, &'l Node)> {
@@ -159,9 +165,9 @@ impl Reader<'_> {
     }
 
     /// A receipt or a manifest.
-    fn text(&self, node: &Node) -> Result<String, Fault> {
-        let path = self.store.fetch(node, &Allowance::for_student())?;
-        Ok(crate::files::decode(&std::fs::read(path).map_err(Fault::of_reading)?))
+    fn text(&self, node: &Node) -> Result<String, ReadError> {
+        let path = self.unpack_area.fetch(node, &Allowance::for_student())?;
+        Ok(crate::files::decode(&std::fs::read(path).map_err(ReadError::of_reading)?))
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Divided, HandIn, Layout, Reader};
+use super::{Divided, DownloadReader, HandIn, Layout};
 use crate::intake::tree::Listing;
 
 pub const LAYOUT: Layout = Layout { title: "Moodle", claims: |name| ENTRY.is_match(name), divide };
@@ -15,7 +15,7 @@ static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
         .unwrap()
 });
 
-fn divide(listing: &Listing, _: &mut Reader) -> Divided {
+fn divide(listing: &Listing, _: &mut DownloadReader) -> Divided {
     let mut students: BTreeMap<(String, String), HandIn> = BTreeMap::new();
     for (entry, node) in listing {
         let parts = ENTRY.captures(entry).expect("a claimed entry matches");

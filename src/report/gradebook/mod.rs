@@ -8,7 +8,7 @@ use std::path::Path;
 use super::words::rounded;
 use crate::error::{Error, Result};
 use crate::grade::{CheckStatus, Results, SubmissionResult};
-use crate::intake::people::{Claim, Evidence, Owner, People, label};
+use crate::intake::people::{Claim, MatchedBy, Owner, People, label};
 use crate::model::Verdict;
 use crate::table::{self, Row, Table, key};
 use lms::Column;
@@ -122,7 +122,7 @@ impl Filler<'_> {
                     for owner in owners {
                         let person = &people.all[owner];
                         matched[owner] = true;
-                        if evidence == Evidence::Name {
+                        if evidence == MatchedBy::Name {
                             self.notices.push(format!("matched by name: {who} is {}", person.label()));
                         }
                         self.fill_row(person.row, &person.label(), result)?;

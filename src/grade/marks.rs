@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::finding;
-use crate::assignment::{Check, Rule};
+use super::checks::finding;
+use super::results::{CheckResult, CheckStatus, Results};
+use super::score;
+use crate::assignment::{Assignment, Check, Rule};
 use crate::error::Result;
-use crate::grade::{CheckResult, CheckStatus, SubmissionResult};
 use crate::intake::Submission;
 use crate::intake::people::People;
 use crate::table::{self, Row, Table};
@@ -19,7 +20,7 @@ const ADJUSTMENT: &str = "adjustment";
 pub struct Marks {
     /// By submission id: a result for each check or adjustment that has a mark or a comment.
     given: HashMap<String, Vec<CheckResult>>,
-    pub notices: Vec<String>,
+    notices: Vec<String>,
 }
 
 /// Where a manual check is in the table, or the adjustment if there is no check.
@@ -136,13 +137,18 @@ impl Marks {
         Ok(columns)
     }
 
-    /// The caller then totals the score again.
-    pub fn apply(&self, result: &mut SubmissionResult) {
-        for given in self.given.get(&result.id).into_iter().flatten() {
-            match result.checks.iter_mut().find(|check| check.name == given.name) {
-                Some(check) => *check = given.clone(),
-                None => result.checks.push(given.clone()),
+    /// Enters the marks, and totals again each score that they touch.
+    pub fn apply(&self, assignment: &Assignment, results: &mut Results) {
+        results.notices.extend_from_slice(&self.notices);
+        for result in &mut results.submissions {
+            let Some(marks) = self.given.get(&result.id) else { continue };
+            for given in marks {
+                match result.checks.iter_mut().find(|check| check.name == given.name) {
+                    Some(check) => *check = given.clone(),
+                    None => result.checks.push(given.clone()),
+                }
             }
+            score::total(assignment, result);
         }
     }
 }

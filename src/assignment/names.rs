@@ -1,4 +1,4 @@
-//! Which names the files in a program's folder can have.
+//! Which names cases, groups and the files in a program's folder can have.
 
 use std::collections::BTreeSet;
 
@@ -26,5 +26,17 @@ pub fn check_names<'a>(names: impl Iterator<Item = &'a str>) -> Result<(), Strin
     match folders.find(|folder| seen.contains(folder)) {
         Some(both) => Err(format!("`{both}` is both a file and a folder")),
         None => Ok(()),
+    }
+}
+
+/// A name that can stand on one line of a report.
+pub fn title(name: &str) -> Result<String, String> {
+    match name.trim() {
+        "" => Err("the name is empty".to_owned()),
+        name if name.contains(char::is_control) => {
+            Err("a name must be one line of printable text".to_owned())
+        }
+        name if name.chars().count() > 200 => Err("a name is limited to 200 characters".to_owned()),
+        name => Ok(name.to_owned()),
     }
 }
