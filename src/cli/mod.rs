@@ -10,6 +10,7 @@ mod export;
 mod grade;
 mod hunt;
 mod log;
+mod manual;
 mod marks;
 mod marks_origin;
 mod merge;
@@ -24,7 +25,7 @@ mod starter;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::Result;
 
@@ -64,6 +65,10 @@ enum Command {
     Merge(merge::Args),
     /// Say which toolchains and protections this machine has
     Doctor(doctor::Args),
+    /// Print a script that completes gradeline's commands and options in your shell
+    Completions(manual::CompletionArgs),
+    /// Print the manual page; read it with `gradeline man | man -l -`
+    Man,
 }
 
 pub fn main() -> ExitCode {
@@ -95,5 +100,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Audit(args) => audit::run(args),
         Command::Export(args) => export::run(args),
         Command::Merge(args) => merge::run(args),
+        Command::Completions(args) => manual::completions(Cli::command(), args),
+        Command::Man => manual::man(Cli::command()),
     }
 }

@@ -21,6 +21,7 @@ mod languages;
 mod lifetime;
 mod limits;
 mod lms;
+mod manual;
 mod new;
 mod ordinary;
 mod packs;
