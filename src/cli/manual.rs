@@ -59,10 +59,10 @@ fn page(program: Command) -> io::Result<String> {
             .clone()
             .mut_args(|argument| if shared(&argument) { argument.hide(true) } else { argument });
         let (man, mut sections) = (Man::new(own), Vec::new());
-        man.render_synopsis_section(&mut sections)?;
         man.render_description_section(&mut sections)?;
         man.render_options_section(&mut sections)?;
-        page += &format!(".SS {}\n", command.get_name());
+        let usage = command.clone().render_usage().to_string().replace('-', r"\-");
+        page += &format!(".SS {}\n{usage}\n", command.get_name());
         for line in String::from_utf8_lossy(&sections).lines() {
             page.extend([if line.starts_with(".SH") { ".PP" } else { line }, "\n"]);
         }
