@@ -10,6 +10,7 @@ mod error;
 mod files;
 mod grade;
 mod intake;
+mod language;
 mod model;
 mod pack;
 mod platform;

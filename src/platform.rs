@@ -13,6 +13,11 @@ pub fn is_executable(file: &Metadata) -> bool {
     file.permissions().mode() & 0o100 != 0
 }
 
+/// For a file of our own whose maker took that right away.
+pub fn make_readable(path: &Path) -> io::Result<()> {
+    std::fs::set_permissions(path, Permissions::from_mode(path.metadata()?.permissions().mode() | 0o400))
+}
+
 /// Fails if anything has that name already, so it never writes through a link.
 pub fn create_new(path: &Path, executable: bool) -> io::Result<File> {
     OpenOptions::new().write(true).create_new(true).mode(if executable { 0o777 } else { 0o666 }).open(path)

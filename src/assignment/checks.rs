@@ -3,11 +3,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Language;
 use super::forms::{CommandLine, OneOrMore, Text};
 use super::names::title;
 use super::yaml::Place;
 use crate::error::Result;
+use crate::language::Language;
 use crate::model::{Case, Group};
 use crate::table;
 

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{Check, Generator, Rule};
+use crate::language::Language;
 use crate::model::{Case, DataFile, Group};
 
 #[derive(Clone, Debug, Default)]
@@ -81,46 +81,4 @@ pub struct Recipe {
     pub run: Option<Vec<String>>,
     /// Laid over each submission before the build.
     pub provide: Vec<DataFile>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Language {
-    C,
-    Cpp,
-    Java,
-    Python,
-    Rust,
-}
-
-impl Language {
-    pub const ALL: [Self; 5] = [Self::C, Self::Cpp, Self::Java, Self::Python, Self::Rust];
-
-    /// Whether it is a header of C or C++.
-    pub fn is_header(name: &str) -> bool {
-        let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
-        matches!(extension.as_deref(), Some("h" | "hh" | "hpp" | "hxx"))
-    }
-
-    /// The language of a source file; none for a header or anything else.
-    pub fn of_file(name: &str) -> Option<Self> {
-        match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-            "c" => Some(Self::C),
-            "cpp" | "cc" | "cxx" | "c++" => Some(Self::Cpp),
-            "java" => Some(Self::Java),
-            "py" => Some(Self::Python),
-            "rs" => Some(Self::Rust),
-            _ => None,
-        }
-    }
-
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::C => "C",
-            Self::Cpp => "C++",
-            Self::Java => "Java",
-            Self::Python => "Python",
-            Self::Rust => "Rust",
-        }
-    }
 }

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Language;
 use super::checks::RawCheck;
 use super::forms::{AnyShape, CommandLine, ListOrMap, OneOrMore, Ordered, Text, TextOrMap, Words};
 use super::generate::RawGenerators;
 use super::raw_rules::{RawChance, RawCompare, RawLimits};
 use super::raw_settings::{RawContent, RawFiles, RawPlayer, RawSettings, with_settings};
 use super::units::{Penalty, Points};
+use crate::language::Language;
 
 with_settings! {
     /// A gradeline assignment.

@@ -1,18 +1,14 @@
 //! The commented assignment file that `gradeline new` starts from a solution.
 
-use super::Language;
 use super::write::{list, scalar};
+use crate::language::{LANGUAGES, Language};
 use crate::model::{Case, Chance, Input};
 
 /// `reference` is the solution's name in the assignment's folder, and `first` a case that it gets through.
 pub fn starter_yaml(reference: &str, language: Option<Language>, first: &Case) -> String {
-    let flags = match language {
-        Some(Language::Cpp) => "cpp: [-Wall, -Werror]",
-        Some(Language::Java) => "java: [-Xlint, -Werror]",
-        Some(Language::Python) => "python: [-Werror]",
-        Some(Language::Rust) => "rust: [-Dwarnings]",
-        Some(Language::C) | None => "c: [-Wall, -Werror]",
-    };
+    let language = language.unwrap_or(LANGUAGES[0]);
+    let flags = format!("{}: [{}]", language.key(), language.profile().tools.strict_flags);
+    let languages = Language::titles(|_| true);
     let chance = match first.chance {
         Chance::Seeds(seeds) => format!("chance: {{seeds: {seeds}}}"),
         _ => "# chance: {seeds: 200}".to_owned(),
@@ -25,7 +21,7 @@ pub fn starter_yaml(reference: &str, language: Option<Language>, first: &Case) -
 # gradeline's docs/assignment.md has every key.
 format: 1
 
-# Your solution. Students may use C, C++, Java, Python or Rust, whichever you did.
+# Your solution. Students may use {languages}, whichever you did.
 reference: {reference}
 
 # Extra flags, by language.

@@ -1,239 +1,227 @@
-//! Runs a build in a sandboxed folder, and tells a student's failure from ours.
+//! Builds a submission, tries again without what it does not use, and tells a student's failure from ours.
 
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::OnceLock;
 
-use super::artifact::{is_native, is_native_program, read_files, write_files};
-use super::entry::sources;
-use super::shortcuts::Shortcuts;
-use super::toolchain::{Toolchains, require_tools};
-use super::{Artifact, BuildFailure, Entry, c, custom, java, python, rust};
-use crate::assignment::{Language, Recipe};
+use super::artifact::quoted_file_names;
+use super::entry::{Choice, language_of};
+use super::folder::is_native_program;
+use super::launch::{Start, is_tool};
+use super::tools::{BuildFolder, Tools};
+use super::{Artifact, Request, launch, prebuilt, repair, spare};
+use crate::assignment::Recipe;
 use crate::error::{Error, Result};
-use crate::model::{Budget, Command, DataFile, Ending};
-use crate::run::{Feed, Folder, Job, Runner};
+use crate::language::{BuildError, BuildFailure, Entry, LANGUAGES, Language, Project, Toolchain, Workspace};
+use crate::model::{Command, DataFile};
+use crate::run::Runner;
 
 /// A build that ran to its end, well or badly.
 pub type Outcome = Result<Artifact, BuildFailure>;
 
-/// What to build.
-#[derive(Clone, Copy)]
-pub struct Order<'a> {
-    /// With the provided files laid over them.
-    pub files: &'a [DataFile],
-    pub recipe: &'a Recipe,
-    pub submit: &'a [String],
-    /// The assignment's name, which the main file often shares.
-    pub title: &'a str,
-    /// Every case has a command of its own.
-    pub needs_no_entry: bool,
-    /// For finding where a C or C++ program crashed.
-    pub sanitize: bool,
-}
+/// Of the entry points that no rule tells apart.
+const MOST_GUESSES: usize = 3;
 
 pub struct Builder<'a> {
-    pub runner: &'a Runner,
-    pub toolchains: Toolchains<'a>,
-    pub(super) shortcuts: Shortcuts,
+    tools: Tools<'a>,
     /// Whether each toolchain can build a program that is known to be right.
-    working: [OnceLock<Result<()>>; Language::ALL.len()],
-}
-
-/// Why a profile stopped.
-pub enum Halt {
-    Failed(BuildFailure),
-    /// There is nothing to start, which is fine if the assignment says what to run.
-    NoEntry(String),
-    Fault(Error),
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
-        Self::Fault(error)
-    }
-}
-
-/// One build in progress.
-pub struct Site<'a> {
-    pub builder: &'a Builder<'a>,
-    pub order: Order<'a>,
-    pub folder: Folder,
-    pub notes: Vec<String>,
+    working: [OnceLock<Result<()>>; LANGUAGES.len()],
 }
 
 impl<'a> Builder<'a> {
     pub fn new(runner: &'a Runner) -> Self {
-        Self {
-            runner,
-            toolchains: Toolchains::new(runner),
-            shortcuts: Shortcuts::default(),
-            working: Default::default(),
-        }
+        Self { tools: Tools::new(runner), working: Default::default() }
     }
 
     /// Names the tools that a build and its runs depend on, for the cache.
-    pub fn identity(&self, order: &Order) -> Result<String> {
-        let mut identities = BTreeSet::new();
-        if let Some(language) = order.language() {
-            identities.insert(self.toolchains.get(language)?.identity.clone());
+    pub fn identity(&self, request: &Request) -> Result<String> {
+        let (toolchains, mut identities) = (&self.tools.toolchains, BTreeSet::new());
+        if let Some(language) = language_of(request) {
+            identities.insert(toolchains.get(language)?.identity.clone());
+            let companions =
+                language.profile().files.companions.iter().filter_map(|&one| toolchains.get(one).ok());
+            identities.extend(companions.map(|toolchain| toolchain.identity.clone()));
         }
-        for command in [&order.recipe.build, &order.recipe.run].into_iter().flatten() {
+        for command in [&request.recipe.build, &request.recipe.run].into_iter().flatten() {
             if let Some(name) = command.first().filter(|name| is_tool(name)) {
-                identities.insert(self.toolchains.find(name)?.identity);
+                identities.insert(toolchains.find(name)?.identity);
             }
         }
         Ok(Vec::from_iter(identities).join("\n"))
     }
 
-    pub fn build(&self, order: Order) -> Result<Outcome> {
-        let outcome = self.attempt(order)?;
-        if let (Err(failure), Some(language)) = (&outcome, order.language()) {
-            if let Some(artifact) = self.without_own_tests(order, failure)? {
-                return Ok(Ok(artifact));
+    pub fn build(&self, request: Request) -> Result<Outcome> {
+        let language = language_of(&request);
+        let (files, repairs) = repair::repaired(&request, language);
+        let request = Request { files: &files, ..request };
+        let mut outcome = match language {
+            Some(language) if request.recipe.build.is_none() || !language.profile().compiled => {
+                self.build_likeliest(&request, language)?
             }
-            self.try_toolchain(language)?;
+            _ => self.attempt(&request, language, None)?,
+        };
+        if let (Err(_), Some(language)) = (&outcome, language) {
+            self.working_toolchain(language)?;
+        }
+        notes_of(&mut outcome).splice(0..0, repairs);
+        match &outcome {
+            Ok(Artifact { entry, notes, .. }) => tracing::debug!(?language, ?entry, ?notes, "built"),
+            Err(BuildFailure { summary, notes, .. }) => {
+                tracing::debug!(?language, summary, ?notes, "did not build")
+            }
         }
         Ok(outcome)
     }
 
-    /// An IDE keeps tests out of the program, and brings the framework that they need.
-    fn without_own_tests(&self, order: Order, failure: &BuildFailure) -> Result<Option<Artifact>> {
-        let needy =
-            failure.place.as_ref().filter(|_| failure.lacks_a_library() && order.recipe.build.is_none());
-        let Some((test, _)) = needy.filter(|(file, _)| order.is_own_test(file)) else { return Ok(None) };
-        let files = Vec::from_iter(order.files.iter().filter(|file| !order.is_own_test(&file.name)).cloned());
-        Ok(self.attempt(Order { files: &files, ..order })?.ok().map(|mut artifact| {
-            artifact.notes.push(format!("left out the tests: {test} needs a library that is not here"));
-            artifact
-        }))
-    }
-
     /// A broken compiler fails everyone, and must not be taken for a class of broken programs.
-    pub fn try_toolchain(&self, language: Language) -> Result<()> {
+    pub fn working_toolchain(&self, language: Language) -> Result<&Toolchain> {
         let try_it = || {
-            let (name, source) = match language {
-                Language::C => ("main.c", "#include <stdio.h>\nint main(void) { return 0; }\n"),
-                Language::Cpp => ("main.cpp", "#include <cstdio>\nint main() {}\n"),
-                Language::Java => ("Main.java", "class Main { public static void main(String[] args) {} }\n"),
-                Language::Python => ("main.py", "pass\n"),
-                Language::Rust => ("main.rs", "fn main() {}\n"),
-            };
-            let files = [DataFile::text(name, source)];
-            let recipe = Recipe::default();
-            self.attempt(Order::plain(&files, &recipe))?.map(drop).map_err(|failure| {
+            let (name, source) = language.profile().tools.smoke_program;
+            let (files, recipe) = ([DataFile::text(name, source)], Recipe::default());
+            let outcome = self.attempt(&Request::plain(&files, &recipe), Some(language), Some(name))?;
+            outcome.map(drop).map_err(|BuildFailure { summary, .. }| {
                 let title = language.title();
-                Error::internal(format_args!(
-                    "the {title} toolchain cannot build anything here: {}",
-                    failure.summary
-                ))
+                Error::internal(format_args!("the {title} toolchain cannot build anything here: {summary}"))
             })
         };
-        self.working[language as usize].get_or_init(try_it).clone()
+        self.working[language as usize].get_or_init(try_it).clone()?;
+        self.tools.toolchains.get(language)
     }
 
-    fn attempt(&self, order: Order) -> Result<Outcome> {
-        let language = order.language();
-        let mut site =
-            Site { builder: self, order, folder: self.runner.scratch.folder()?, notes: Vec::new() };
-        let compiles = language.is_some_and(|language| language != Language::Python);
-        write_files(&site.folder, order.files.iter().filter(|file| !(compiles && is_stale(file, &order))))?;
-        let entry = match (&order.recipe.build, language) {
-            (Some(command), _) => custom::build(&mut site, command),
-            (None, Some(language @ (Language::C | Language::Cpp))) => c::build(&mut site, language),
-            (None, Some(Language::Java)) => java::build(&mut site),
-            (None, Some(Language::Python)) => python::build(&mut site),
-            (None, Some(Language::Rust)) => rust::build(&mut site),
-            (None, None) => custom::find_program(&mut site, order.files),
-        };
-        let entry = match (entry, &order.recipe.run) {
-            (Err(Halt::Fault(error)), _) => return Err(error),
-            (Err(Halt::Failed(failure)), _) => return Ok(Err(failure)),
-            (_, Some(command)) => Entry::Command(command.clone()),
-            (Ok(entry), None) => entry,
-            (Err(Halt::NoEntry(_)), None) if order.needs_no_entry => Entry::Command(Vec::new()),
-            (Err(Halt::NoEntry(reason)), None) => return Ok(Err(BuildFailure::because(reason))),
-        };
-        let mut files = read_files(&site.folder)?;
-        for file in &mut files {
-            // Downloads and archives lose the execute bit.
-            let may_be_run = !matches!(entry, Entry::Python { .. });
-            file.executable =
-                may_be_run && (file.executable || is_native_program(file) || file.bytes.starts_with(b"#!"));
-        }
-        Ok(Ok(Artifact { language, entry, files, notes: site.notes }))
-    }
-
-    pub(super) fn run_in(&self, folder: &Path, command: &Command) -> Result<(), Halt> {
-        let job = Job { command, folder, feed: Feed::Nothing, budget: Budget::TOOL, pin: None };
-        let transcript = self.runner.run(job)?;
-        require_tools(command, &transcript)?;
-        let summary = format!("the build {}", transcript.ending);
-        match transcript.ending {
-            Ending::Exited(0) => Ok(()),
-            Ending::Stopped(_) => {
-                Err(Halt::Failed(BuildFailure { stopped: true, ..BuildFailure::because(summary) }))
-            }
-            Ending::Signalled(libc::SIGKILL) => Err(Error::internal(summary).into()),
-            _ => {
-                let log = String::from_utf8_lossy(&[transcript.errors(), transcript.output()].concat())
-                    .into_owned();
-                Err(Halt::Failed(BuildFailure::from_log(&log, summary)))
-            }
-        }
+    /// The command that starts a built program.
+    pub fn command(&self, start: Start) -> Result<Command> {
+        launch::command(&self.tools, start)
     }
 
     /// An argument list from the assignment. It may call on any of the toolchains.
     pub fn custom_command(&self, args: &[String]) -> Result<Command> {
-        let (name, rest) =
-            args.split_first().ok_or_else(|| Error::input("the assignment has an empty command"))?;
-        let mut command = match is_tool(name) {
-            true => Command { path: Vec::new(), ..self.toolchains.find(name)?.command(rest.iter().cloned()) },
-            false => Command { program: name.into(), args: args.to_vec(), ..Command::default() },
+        launch::custom_command(&self.tools, args)
+    }
+
+    fn build_likeliest(&self, request: &Request, language: Language) -> Result<Outcome> {
+        let choice = Choice::among((language.profile().entry_points)(request.files), request);
+        let Some((likeliest, others)) = choice.finalists.split_first() else {
+            return self.attempt(request, Some(language), None);
         };
-        for tool in Language::ALL.iter().filter_map(|&language| self.toolchains.get(language).ok()) {
-            command.readable.extend(tool.readable.iter().cloned());
-            if !tool.bin().starts_with("/usr/bin") && !command.path.iter().any(|bin| bin == tool.bin()) {
-                command.path.push(tool.bin().to_owned());
+        let ran = |main: &str| choice.contrast(main).map(|contrast| format!("ran {contrast}"));
+        let mut failure = match self.build_from(likeliest, request, language)? {
+            Ok(mut artifact) => {
+                artifact.notes.splice(0..0, ran(likeliest));
+                return Ok(Ok(artifact));
+            }
+            Err(failure) => failure,
+        };
+        for main in others.iter().take(MOST_GUESSES - 1).filter(|_| !failure.stopped) {
+            if let Ok(mut artifact) = self.build_from(main, request, language)? {
+                let why = format!("{likeliest} does not build: {failure}");
+                artifact.notes.splice(0..0, ran(main).into_iter().chain([why]));
+                return Ok(Ok(artifact));
             }
         }
-        Ok(command)
+        if request.files.iter().filter(|file| Language::of_file(&file.name).is_some()).count() > 1 {
+            let chosen = choice.contrast(likeliest).unwrap_or_else(|| likeliest.clone());
+            failure.notes.insert(0, format!("the entry point is {chosen}, because {}", choice.reason));
+        }
+        Ok(Err(failure))
+    }
+
+    /// With all the sources, as by hand, and failing that with only those in use.
+    fn build_from(&self, main: &str, request: &Request, language: Language) -> Result<Outcome> {
+        const MOST_NAMED: usize = 5;
+        let whole = match self.attempt(request, Some(language), Some(main))? {
+            Err(failure) if !failure.stopped && request.recipe.build.is_none() => failure,
+            outcome => return Ok(outcome),
+        };
+        let unused = spare::unused(request, language, main);
+        if unused.is_empty() {
+            return Ok(Err(whole));
+        }
+        let left_out: HashSet<&str> = unused.iter().copied().collect();
+        let files =
+            Vec::from_iter(request.files.iter().filter(|file| !left_out.contains(&*file.name)).cloned());
+        Ok(match self.attempt(&Request { files: &files, ..*request }, Some(language), Some(main))? {
+            Ok(mut artifact) => {
+                let names = unused[..unused.len().min(MOST_NAMED)].join(", ");
+                let more = if unused.len() > MOST_NAMED { " and others" } else { "" };
+                let note = format!(
+                    "left out {names}{more}, which {main} does not use, since the build stopped at: {whole}"
+                );
+                artifact.notes.push(note);
+                Ok(artifact)
+            }
+            // Without a place it is the linker's, and may be for want of a file that was left out.
+            Err(failure) => Err(if failure.place.is_some() { failure } else { whole }),
+        })
+    }
+
+    fn attempt(&self, request: &Request, language: Option<Language>, main: Option<&str>) -> Result<Outcome> {
+        let mut workspace = self.tools.workspace(language)?;
+        workspace.write(request.files)?;
+        let failed =
+            |failure, workspace: BuildFolder| Ok(Err(BuildFailure { notes: workspace.notes, ..failure }));
+        let entry = match (self.compile(request, language, main, &mut workspace), &request.recipe.run) {
+            (Err(BuildError::Fault(error)), _) => return Err(error),
+            (Err(BuildError::Failed(failure)), _) => return failed(failure, workspace),
+            (_, Some(command)) => Entry::Command(command.clone()),
+            (Ok(entry), None) => entry,
+            (Err(BuildError::NoEntry), None) if request.needs_no_entry => Entry::Command(Vec::new()),
+            (Err(BuildError::NoEntry), None) => {
+                let failure = match (language, &request.recipe.build) {
+                    (None, _) => prebuilt::why_none(request.files),
+                    (Some(_), Some(_)) => BuildFailure::because("the build made no program"),
+                    (Some(language), None) => BuildFailure::because(language.profile().no_entry_point),
+                };
+                return failed(failure, workspace);
+            }
+        };
+        let mut artifact = Artifact::new(language, entry, workspace.read()?);
+        for file in &mut artifact.files {
+            // Downloads and archives lose the execute bit.
+            file.executable |= is_native_program(file) || file.bytes.starts_with(b"#!");
+        }
+        artifact.main = main.map(String::from);
+        artifact.opens = quoted_file_names(request.files).into_iter().chain(workspace.exposed).collect();
+        let stand_ins = artifact.stand_ins(&Vec::from_iter(request.files)).into_iter();
+        let opened = stand_ins.filter(|(name, _)| artifact.opens.contains(name));
+        workspace.notes.extend(opened.map(|(name, file)| format!("took {name} to mean {}", file.name)));
+        Ok(Ok(Artifact { notes: workspace.notes, ..artifact }))
+    }
+
+    fn compile(
+        &self,
+        request: &Request,
+        language: Option<Language>,
+        main: Option<&str>,
+        workspace: &mut BuildFolder,
+    ) -> Result<Entry, BuildError> {
+        let Recipe { build, run, provide, .. } = request.recipe;
+        if let Some(command) = build {
+            if !command.is_empty() {
+                workspace.run(&self.custom_command(command)?)?;
+            }
+            if run.is_some() || request.needs_no_entry {
+                return Err(BuildError::NoEntry);
+            }
+        }
+        let Some(language) = language.filter(|language| build.is_none() || !language.profile().compiled)
+        else {
+            return prebuilt::find(&workspace.read()?, request, &mut workspace.notes)
+                .ok_or(BuildError::NoEntry);
+        };
+        let project = Project {
+            toolchain: self.tools.toolchains.get(language)?,
+            files: request.files,
+            main: request.files.iter().find(|file| Some(&*file.name) == main),
+            provided: provide,
+            flags: request.flags(language),
+            sanitize: request.sanitize,
+        };
+        (language.profile().build)(&project, workspace)
     }
 }
 
-impl<'a> Order<'a> {
-    /// For files that belong to no assignment.
-    pub fn plain(files: &'a [DataFile], recipe: &'a Recipe) -> Self {
-        Self { files, recipe, submit: &[], title: "", needs_no_entry: false, sanitize: false }
+fn notes_of(outcome: &mut Outcome) -> &mut Vec<String> {
+    match outcome {
+        Ok(artifact) => &mut artifact.notes,
+        Err(failure) => &mut failure.notes,
     }
-}
-
-/// Something installed, and not a file of the submission such as `./game`.
-fn is_tool(name: &str) -> bool {
-    name.starts_with('/') || !name.contains('/')
-}
-
-/// Left over from a build on the student's machine. `make` would take it for up to date.
-fn is_stale(file: &DataFile, order: &Order) -> bool {
-    let class = file.name.ends_with(".class") && sources(order.files, Language::Java).next().is_some();
-    (class || is_native(file)) && !order.is_provided(&file.name)
-}
-
-impl Site<'_> {
-    pub fn flags(&self, language: Language) -> &[String] {
-        self.order.recipe.flags.get(&language).map_or(&[], Vec::as_slice)
-    }
-
-    pub fn run(&self, command: &Command) -> Result<(), Halt> {
-        self.builder.run_in(&self.folder, command)
-    }
-}
-
-/// A name as an argument, where a leading `-` or `@` would mean something else.
-pub fn argument(name: &str) -> String {
-    if name.starts_with(['-', '@']) { format!("./{name}") } else { name.to_owned() }
-}
-
-pub fn strings<const N: usize>(texts: [&str; N]) -> Vec<String> {
-    texts.map(String::from).to_vec()
 }

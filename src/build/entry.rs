@@ -1,131 +1,126 @@
 //! Picks a submission's language and the file that starts it, where there is more than one.
 
+use std::cmp::Reverse;
 use std::sync::LazyLock;
 
-use regex::bytes::Regex;
+use regex::Regex;
 
-use super::Order;
-use super::builder::Site;
-use crate::assignment::Language;
-use crate::files::base_name;
-use crate::model::DataFile;
+use super::Request;
+use crate::language::{Candidate, LANGUAGES, Language, folder_of, sources, stem};
 
-pub const COMMENT_OR_LITERAL: &str = r#"/\*(?s:.)*?\*/|//[^\n]*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'"#;
+/// What completes "because ...", and the candidates of which that is true.
+type Rule = (&'static str, fn(&Candidate, &Request) -> bool);
 
-/// One of the places where a program could start.
-#[derive(Clone, Copy)]
-pub struct Candidate<'a> {
-    pub file: &'a str,
-    /// No other file uses it.
-    pub is_root: bool,
-    /// It does more than define things.
-    pub acts: bool,
-    pub size: usize,
+/// Each in turn narrows the candidates, unless it is true of none of them. `docs/building.md` lists them.
+const RULES: [Rule; 9] = [
+    ("the assignment provides it", |one, request| one.is_root && request.is_provided(&one.file)),
+    ("it does more than define things", |one, request| {
+        one.acts || is_main(one) || is_submitted(one, request)
+    }),
+    ("it is not a test or a spare copy", |one, request| !is_aside(&one.file, request)),
+    ("it is called main, and no other file uses it", |one, _| one.is_root && is_main(one)),
+    ("the assignment asks for it", is_submitted),
+    ("it is called main", |one, _| is_main(one)),
+    ("no other file uses it", |one, _| one.is_root),
+    ("it has the assignment's name", |one, request| simplified(stem(&one.file)) == simplified(request.title)),
+    ("the assignment's name is part of its path", |one, request| bears_title(&one.file, request)),
+];
+
+pub struct Choice {
+    /// The likeliest first. There are several if no rule told them apart, and their order is then a guess.
+    pub finalists: Vec<String>,
+    pub reason: &'static str,
+    /// All that no other file uses.
+    roots: Vec<String>,
 }
 
-impl<'a> From<&'a DataFile> for Candidate<'a> {
-    fn from(file: &'a DataFile) -> Self {
-        Self { file: &file.name, is_root: true, acts: true, size: file.bytes.len() }
-    }
-}
-
-pub fn stem(name: &str) -> &str {
-    let base = base_name(name);
-    base.rsplit_once('.').map_or(base, |(stem, _)| stem)
-}
-
-pub fn sources(files: &[DataFile], language: Language) -> impl Iterator<Item = &DataFile> {
-    files.iter().filter(move |file| Language::of_file(&file.name) == Some(language))
-}
-
-impl Order<'_> {
-    pub fn language(&self) -> Option<Language> {
-        // A script beside compiled sources is more likely to be a helper than the other way round.
-        let least_likely_first =
-            [Language::Python, Language::C, Language::Rust, Language::Java, Language::Cpp];
-        let present: Vec<Language> = least_likely_first
-            .into_iter()
-            .filter(|&language| sources(self.files, language).next().is_some())
-            .collect();
-        if let [only] = present[..] {
-            return Some(only);
+impl Choice {
+    pub fn among(mut candidates: Vec<Candidate>, request: &Request) -> Self {
+        let roots = candidates.iter().filter(|one| one.is_root).map(|one| one.file.clone()).collect();
+        let mut reason = "no other file could start the program";
+        for (rule, holds) in RULES {
+            let count = candidates.iter().filter(|one| holds(one, request)).count();
+            if 0 < count && count < candidates.len() {
+                candidates.retain(|one| holds(one, request));
+                reason = rule;
+            }
         }
-        present.into_iter().max_by_key(|&language| {
-            let own = || sources(self.files, language).filter(|file| !self.is_provided(&file.name));
-            let starts =
-                sources(self.files, language).any(|file| language == Language::Python || has_main(file));
-            (
-                starts,
-                own().any(|file| self.submit.contains(&file.name)),
-                own().any(|file| !is_test(&file.name)),
-            )
-        })
+        candidates.sort_by_key(|one| (depth(&one.file), Reverse(one.size)));
+        if let [first, second, ..] = &candidates[..] {
+            let is_higher = depth(&first.file) < depth(&second.file);
+            reason = if is_higher { "it is nearest the top folder" } else { "it is the largest" };
+        }
+        Self { finalists: candidates.into_iter().map(|one| one.file).collect(), reason, roots }
     }
 
-    /// A test that the student wrote for their own use, and that nothing asks for.
-    pub fn is_own_test(&self, name: &str) -> bool {
-        let asked_for =
-            self.is_provided(name) || self.submit.iter().any(|wanted| base_name(wanted) == base_name(name));
-        Language::of_file(name).is_some() && is_test(name) && !asked_for
-    }
-
-    pub fn is_provided(&self, name: &str) -> bool {
-        self.recipe.provide.iter().any(|file| file.name == name)
+    /// "a.c, and not b.c", if there were others.
+    pub fn contrast(&self, chosen: &str) -> Option<String> {
+        const MOST_NAMED: usize = 8;
+        let others: Vec<&str> =
+            self.roots.iter().map(String::as_str).filter(|&other| other != chosen).collect();
+        let more = if others.len() > MOST_NAMED { " or the others" } else { "" };
+        let named = others[..others.len().min(MOST_NAMED)].join(" or ");
+        (!others.is_empty()).then(|| format!("{chosen}, and not {named}{more}"))
     }
 }
 
-impl Site<'_> {
-    /// The likeliest candidate's file. A choice among several is noted.
-    pub fn choose<'a>(
-        &mut self,
-        candidates: impl IntoIterator<Item = impl Into<Candidate<'a>>>,
-    ) -> Option<&'a str> {
-        let candidates: Vec<Candidate> = candidates.into_iter().map(Into::into).collect();
-        let order = self.order;
-        let rank = |candidate: &&Candidate| {
-            let named = |name: &str| simplified(stem(candidate.file)) == simplified(name);
-            (
-                candidate.is_root && order.is_provided(candidate.file),
-                candidate.is_root && named("main"),
-                order.submit.iter().any(|name| named(stem(name))),
-                named("main"),
-                !is_test(candidate.file),
-                candidate.is_root,
-                candidate.acts,
-                named(order.title),
-                std::cmp::Reverse(candidate.file.matches('/').count()),
-                candidate.size,
-            )
-        };
-        let chosen = candidates.iter().rev().max_by_key(rank)?.file;
-        let others = candidates.iter().filter(|other| other.is_root && other.file != chosen);
-        let others: Vec<&str> = others.map(|other| other.file).collect();
-        if !others.is_empty() {
-            self.notes.push(format!("ran {chosen}, and not {}", others.join(" or ")));
-        }
-        Some(chosen)
+pub fn language_of(request: &Request) -> Option<Language> {
+    let present =
+        Vec::from_iter(LANGUAGES.into_iter().filter(|&one| sources(request.files, one).next().is_some()));
+    if let [only] = present[..] {
+        return Some(only);
     }
+    present.into_iter().max_by_key(|&language| {
+        let own = || sources(request.files, language).filter(|file| !request.is_provided(&file.name));
+        let entry_points = (language.profile().entry_points)(request.files);
+        (
+            entry_points.iter().any(|one| Language::of_file(&one.file) == Some(language)),
+            own().any(|file| request.is_asked_for(&file.name)),
+            own().any(|file| !is_aside(&file.name, request)),
+            // A script beside compiled sources is more likely to be a helper than the other way round.
+            language.profile().compiled,
+            own().map(|file| file.bytes.len()).sum::<usize>(),
+        )
+    })
+}
+
+/// Whether its path says that it is a test or a spare copy, in a word that the assignment does not use itself.
+pub fn is_aside(name: &str, request: &Request) -> bool {
+    const WORDS: [&str; 15] = [
+        "test", "tests", "tester", "testing", "unittest", "spec", "old", "backup", "bak", "copy", "scratch",
+        "draft", "tmp", "temp", "unused",
+    ];
+    let title = words(request.title);
+    let mut own = words(&format!("{}{}", folder_of(name), stem(name)));
+    // As in `testlist.c`.
+    own.extend(stem(name).to_lowercase().starts_with("test").then(|| "test".into()));
+    !request.is_asked_for(name) && own.iter().any(|word| WORDS.contains(&&**word) && !title.contains(word))
+}
+
+pub fn depth(name: &str) -> usize {
+    name.matches('/').count()
+}
+
+fn is_main(candidate: &Candidate) -> bool {
+    simplified(stem(&candidate.file)) == "main"
+}
+
+fn is_submitted(candidate: &Candidate, request: &Request) -> bool {
+    request.submit.iter().any(|name| simplified(stem(name)) == simplified(stem(&candidate.file)))
+}
+
+fn bears_title(name: &str, request: &Request) -> bool {
+    let title = simplified(request.title);
+    title.len() > 2 && simplified(&format!("{}{}", folder_of(name), stem(name))).contains(&title)
 }
 
 fn simplified(name: &str) -> String {
     name.to_lowercase().replace(|character: char| !character.is_alphanumeric(), "")
 }
 
-fn is_test(name: &str) -> bool {
-    let stem = stem(name).to_lowercase();
-    stem.starts_with("test")
-        || stem.ends_with("test")
-        || stem.ends_with("tests")
-        || name.starts_with("test")
-        || name.contains("/test/")
-}
-
-/// For C, C++, Java and Rust, outside comments and strings.
-pub fn has_main(file: &DataFile) -> bool {
-    static PARTS: LazyLock<Regex> = LazyLock::new(|| {
-        let old_style_parameters = r"[\w\s,]+\)(?:\s*\w[^;{}()]*;)+\s*";
-        let main = format!(r"(?:^|[^.>:\w])(main)\s*\((?:[^;{{]*|{old_style_parameters})\{{");
-        Regex::new(&format!("(?-u){COMMENT_OR_LITERAL}|{main}")).expect("the pattern is valid")
-    });
-    PARTS.captures_iter(&file.bytes).any(|part| part.get(1).is_some())
+/// In lower case. A capital begins a word, as in `ListTest`.
+fn words(name: &str) -> Vec<String> {
+    static WORD: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("[A-Z]?[a-z]+|[A-Z]+").expect("the pattern is valid"));
+    WORD.find_iter(name).map(|word| word.as_str().to_lowercase()).collect()
 }

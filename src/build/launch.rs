@@ -1,63 +1,99 @@
-//! The command that starts a built program.
+//! The command that starts a built program, or that the assignment spells out.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::builder::argument;
-use super::{Artifact, Builder, Entry, java, python};
-use crate::assignment::Language;
-use crate::error::Result;
-use crate::model::{Budget, Command};
+use super::Artifact;
+use super::tools::Tools;
+use crate::error::{Error, Result};
+use crate::language::{
+    Entry, LANGUAGES, Language, Launch, OWN_NAME, Runtime, Shared, Workspace, add_variable,
+};
+use crate::model::{Budget, Command, DataFile};
 
-impl Builder<'_> {
-    /// `code` holds [`Artifact::code`]; the rest lie in the working folder.
-    pub fn command(
-        &self,
-        artifact: &Artifact,
-        entry: &Entry,
-        code: &Path,
-        budget: &Budget,
-    ) -> Result<Command> {
-        let mut command = match entry {
-            Entry::Executable(name) => Command {
-                program: code.join(name),
-                // Usage messages print this, so the reference and the student must share it.
-                args: vec!["./program".into()],
-                readable: self.runtime_libraries(artifact.language),
-                ..Command::default()
-            },
-            Entry::Script(name) => self.custom_command(&[format!("./{name}")])?,
-            Entry::Java { class, starts_threads } => {
-                let jdk = self.toolchains.get(Language::Java)?;
-                let main =
-                    ["-cp".into(), format!("{}:.", java::class_path(code, &artifact.files)), argument(class)];
-                let mut command =
-                    jdk.sibling("java").command(java::runtime_options(budget).into_iter().chain(main));
-                command.environment.extend((!starts_threads).then(|| java::skip_sleeps(jdk)));
-                command
+/// One run of a built program.
+pub struct Start<'a> {
+    pub artifact: &'a Artifact,
+    /// The artifact's own, or the case's command.
+    pub entry: &'a Entry,
+    /// The folder that holds [`Artifact::code`].
+    pub code: &'a Path,
+    pub budget: &'a Budget,
+    pub pinned: bool,
+}
+
+pub fn command(tools: &Tools, Start { artifact, entry, code, budget, pinned }: Start) -> Result<Command> {
+    let launch = |language, args, roots| {
+        let toolchain = tools.toolchain(language)?;
+        Ok(Launch { toolchain, args, roots, files: &artifact.files, code, budget, pinned })
+    };
+    let mut command = match entry {
+        Entry::Script(name) => return custom_command(tools, &[format!("./{name}")]),
+        Entry::Command(args) => {
+            let mut command = custom_command(tools, args)?;
+            if let Some((language, runtime)) = runtimes().find(|(_, runtime)| runtime.program == args[0]) {
+                (runtime.adapt)(&mut command, &launch(language, &[], &[])?);
             }
-            Entry::Python { script, .. } => {
-                let start = code.join(python::START).to_string_lossy().into_owned();
-                self.toolchains.get(Language::Python)?.command(["-S".into(), start, argument(script)])
-            }
-            Entry::Command(args) => {
-                let mut command = self.custom_command(args)?;
-                if args[0] == "java" {
-                    command.args.splice(1..1, java::runtime_options(budget));
-                }
-                command
-            }
-        };
-        if matches!(entry, Entry::Executable(_) | Entry::Java { .. } | Entry::Python { .. }) {
-            command.readable.push(code.to_owned());
+            return Ok(command);
         }
-        Ok(command)
-    }
+        Entry::Executable(name) => {
+            // A compiler under a home folder keeps the libraries that its programs load there too.
+            let compiler = artifact.language.and_then(|language| tools.toolchain(language).ok());
+            Command {
+                program: code.join(name),
+                args: vec![format!("./{OWN_NAME}")],
+                readable: compiler.map_or(Vec::new(), |compiler| compiler.readable.clone()),
+                ..Command::default()
+            }
+        }
+        Entry::Hosted { language, args, roots } => {
+            let runtime = language.profile().runtime.as_ref().expect("only a runtime hosts a program");
+            let launch = launch(*language, args, roots)?;
+            let mut command = (runtime.command)(&launch);
+            (runtime.adapt)(&mut command, &launch);
+            command
+        }
+    };
+    command.readable.push(code.to_owned());
+    with_hooks(tools, command)
+}
 
-    /// A compiler under a home folder keeps the libraries that its programs load there too.
-    fn runtime_libraries(&self, language: Option<Language>) -> Vec<PathBuf> {
-        let compiler = language.filter(|language| matches!(language, Language::C | Language::Cpp));
-        compiler
-            .and_then(|language| self.toolchains.get(language).ok())
-            .map_or(Vec::new(), |tool| tool.readable.clone())
+pub fn custom_command(tools: &Tools, args: &[String]) -> Result<Command> {
+    let (name, rest) =
+        args.split_first().ok_or_else(|| Error::input("the assignment has an empty command"))?;
+    let mut command = match is_tool(name) {
+        true => Command { path: Vec::new(), ..tools.toolchains.find(name)?.command(rest.iter().cloned()) },
+        false => Command { program: name.into(), args: args.to_vec(), ..Command::default() },
+    };
+    for tool in LANGUAGES.iter().filter_map(|&language| tools.toolchain(language).ok()) {
+        command.readable.extend(tool.readable.iter().cloned());
+        tool.environment.iter().for_each(|(name, value)| add_variable(&mut command, name, value));
+        if !tool.bin().starts_with("/usr/bin") && !command.path.iter().any(|bin| bin == tool.bin()) {
+            command.path.push(tool.bin().to_owned());
+        }
     }
+    with_hooks(tools, command)
+}
+
+/// Something installed, and not a file of the submission such as `./game`.
+pub fn is_tool(name: &str) -> bool {
+    name.starts_with('/') || !name.contains('/')
+}
+
+fn runtimes() -> impl Iterator<Item = (Language, &'static Runtime)> {
+    LANGUAGES.into_iter().filter_map(|language| Some((language, language.profile().runtime.as_ref()?)))
+}
+
+/// Any program may start any runtime, so each gets the hooks of all.
+fn with_hooks(tools: &Tools, mut command: Command) -> Result<Command> {
+    let write = |workspace: &dyn Workspace| {
+        let hooks = runtimes().flat_map(|(_, runtime)| runtime.hooks);
+        Ok(workspace.write(&Vec::from_iter(hooks.map(|&(name, text)| DataFile::text(name, text))))?)
+    };
+    let hooks = tools.prepared("hooks", 0, &write);
+    let hooks = hooks.ok_or_else(|| Error::internal("cannot write to the temporary folder"))?;
+    for (name, value) in runtimes().flat_map(|(_, runtime)| (runtime.environment)(&hooks)) {
+        add_variable(&mut command, name, &value);
+    }
+    command.readable.push(hooks);
+    Ok(command)
 }

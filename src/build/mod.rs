@@ -1,21 +1,21 @@
-//! A submission's files in, a runnable [`Artifact`] out, by one small profile per language.
+//! A submission's files in, a runnable [`Artifact`] out. These steps are the same in every language; each
+//! language's own are in its profile.
 
 mod artifact;
 mod builder;
-mod c;
-mod class_file;
-mod custom;
 mod entry;
-mod failure;
-mod java;
+mod folder;
 mod launch;
-mod python;
-mod resources;
-mod rust;
-mod shortcuts;
+mod prebuilt;
+mod repair;
+mod request;
+mod spare;
 mod toolchain;
+mod tools;
 
-pub use artifact::{Artifact, Entry, read_files, write_files};
-pub use builder::{Builder, Order, Outcome};
-pub use failure::BuildFailure;
+pub use artifact::Artifact;
+pub use builder::{Builder, Outcome};
+pub use folder::{read_files, write_files};
+pub use launch::Start;
+pub use request::Request;
 pub use toolchain::require_tools;

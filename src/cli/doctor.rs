@@ -2,9 +2,9 @@
 
 use std::process::ExitCode;
 
-use crate::assignment::Language;
 use crate::build::Builder;
 use crate::error::Result;
+use crate::language::LANGUAGES;
 use crate::run::{self, Runner, Scratch, Settings, Turns};
 
 #[derive(clap::Args)]
@@ -18,8 +18,8 @@ pub fn run(Args {}: Args) -> Result<ExitCode> {
 
     anstream::println!("Toolchains, each tried by building a program");
     let builder = Builder::new(&runner);
-    for language in Language::ALL {
-        match builder.try_toolchain(language).and_then(|()| builder.toolchains.get(language)) {
+    for language in LANGUAGES {
+        match builder.working_toolchain(language) {
             Ok(toolchain) => show(true, &format!("{}: {}", language.title(), toolchain.program.display())),
             Err(error) => show(false, &error.to_string()),
         }

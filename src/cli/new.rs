@@ -8,10 +8,11 @@ use walkdir::WalkDir;
 
 use super::bundled;
 use super::session::{RunArgs, Session, bundled_game};
-use crate::assignment::{self, Assignment, FILE_NAME, Language, Reference, import};
+use crate::assignment::{self, Assignment, FILE_NAME, Reference, import};
 use crate::error::{Context, Error, Result};
 use crate::grade::{Judge, allow_for_chance};
 use crate::intake;
+use crate::language::Language;
 use crate::model::{Case, Ending, Input, Typed};
 use crate::report::words::{count, shell_word};
 

@@ -2,6 +2,7 @@
 
 use super::display::clip;
 use super::text::decode;
+use crate::language::profiles;
 use crate::model::{Cause, Ending, Judgement, Limit, Transcript, Typed, Verdict};
 
 /// A signal's number, its name, and what completes "the program ...".
@@ -25,17 +26,6 @@ const SIGNALS: [(i32, &str, &str); 11] = [
     (libc::SIGALRM, "SIGALRM", "was ended by an alarm that it did not handle"),
     (libc::SIGKILL, "SIGKILL", "was killed"),
     (libc::SIGTERM, "SIGTERM", "was told to terminate"),
-];
-
-/// What a runtime writes to standard error, and what it means.
-const SYMPTOMS: [(&str, &str); 7] = [
-    ("stack smashing", "it wrote past the end of a local array"),
-    ("buffer overflow", "it wrote past the end of an array"),
-    ("double free", "it freed the same memory twice, or wrote outside it"),
-    ("free(): invalid", "it freed memory that malloc did not give it, or wrote outside it"),
-    ("malloc(): ", "it wrote outside the memory that malloc gave it"),
-    ("Assertion", "an assertion failed"),
-    ("has overflowed its stack", "it recursed without end"),
 ];
 
 pub fn describe(ending: Ending) -> String {
@@ -70,13 +60,8 @@ fn signal(number: i32, run: &Transcript) -> String {
     }
     let errors = run.errors();
     let errors = decode(&errors);
-    let thrown =
-        errors.split_once("after throwing an instance of '").and_then(|(_, rest)| rest.split_once('\''));
-    match (thrown, SYMPTOMS.iter().find(|(symptom, _)| errors.contains(symptom))) {
-        (Some((exception, _)), _) => format!("the program crashed with an uncaught {}", clip(exception, 60)),
-        (_, Some((_, reason))) => format!("the program {meaning}: {reason}"),
-        _ => format!("the program {meaning}"),
-    }
+    let last_words = profiles().find_map(|profile| (profile.crashes.abort)(&errors));
+    format!("the program {}", clip(last_words.as_deref().unwrap_or(meaning), 90))
 }
 
 pub fn input_ran_out(run: &Transcript) -> bool {

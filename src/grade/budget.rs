@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::assignment::Language;
+use crate::language::{Allowance, Language};
 use crate::model::{Budget, Case, Input, Transcript};
 
 const REFERENCE_CPU: Duration = Duration::from_secs(10);
@@ -25,11 +25,7 @@ pub fn for_student(case: &Case, language: Option<Language>, reference: &Transcri
     let cpu = Duration::from_secs((reference.cpu * 10).as_secs() + 1);
     let printed: usize = reference.turns.iter().map(|turn| turn.output.len()).sum();
     let output = (printed as u64 * 8).next_power_of_two().max(LEAST_OUTPUT);
-    let allowance = match language {
-        Some(Language::Java) => Duration::from_secs(2),
-        Some(Language::Python) => Duration::from_secs(1),
-        _ => Duration::ZERO,
-    };
+    let allowance = Allowance::of(language).extra_cpu;
     match presses_keys(case) {
         true => with_defaults(case, language, cpu + allowance + SCREEN_CPU, output.max(SCREEN_OUTPUT)),
         false => with_defaults(case, language, cpu + allowance, output),
@@ -42,7 +38,7 @@ fn with_defaults(case: &Case, language: Option<Language>, cpu: Duration, output:
     Budget {
         cpu,
         wall: limits.wall.unwrap_or(cpu.saturating_mul(5).max(Duration::from_secs(10))),
-        memory: limits.memory.unwrap_or(if language == Some(Language::Java) { 512 << 20 } else { 256 << 20 }),
+        memory: limits.memory.unwrap_or(Allowance::of(language).memory),
         output: limits.output.unwrap_or(output),
         disk: limits.disk.unwrap_or(64 << 20),
         processes: limits.processes.unwrap_or(64),

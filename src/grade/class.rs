@@ -11,10 +11,10 @@ use super::results::{CaseResult, RESULTS_FORMAT, Results, SubmissionResult};
 use super::sharing::SharedEvidence;
 use super::trial::{Baseline, Trial};
 use super::{baselines, checks, crash, score, twins};
-use crate::build::BuildFailure;
 use crate::compare::{self, printable};
 use crate::error::{Error, Result};
 use crate::intake::Submission;
+use crate::language::BuildFailure;
 use crate::model::{Case, Cause, Input, Judgement, Location, Verdict};
 use crate::run::Turns;
 
@@ -93,6 +93,7 @@ fn run_all(judge: &Judge, submission: &Submission, baselines: &[Baseline]) -> Su
         Ok(Err(error)) => everywhere(grader_error(&error)),
         Ok(Ok(Built::Failed(failure))) => {
             result.build_log = Some(text(&failure.log)).filter(|log| !log.is_empty());
+            result.notes = failure.notes.iter().map(|note| text(note)).collect();
             everywhere(build_failed(&failure))
         }
         Ok(Ok(Built::Program(program))) => {

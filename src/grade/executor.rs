@@ -10,10 +10,11 @@ use super::plan::Plan;
 use super::program::Program;
 use super::store::{ProgramStore, read_sources};
 use crate::assignment::Recipe;
-use crate::build::{Entry, Order, require_tools, write_files};
+use crate::build::{Request, Start, require_tools, write_files};
 use crate::compare::printable;
 use crate::error::{Error, ReferenceFailure, Result};
 use crate::intake::Submission;
+use crate::language::Entry;
 use crate::model::{Budget, Case, Chance, Command, Ending, Input, Pin, Transcript, Typed};
 use crate::run::{Feed, Folder, Job, Runner, Script};
 
@@ -64,10 +65,10 @@ impl Executor<'_> {
         let job = Job { command: &command, folder: &folder, feed, budget: plan.budget, pin: plan.pin };
         let mut transcript = self.runner.run(job)?;
         require_tools(&command, &transcript)?;
-        let written = plan
-            .outputs
-            .iter()
-            .filter_map(|&name| Some((name.to_owned(), read_output(&folder, name, plan)?)));
+        // A script may have written it beside itself.
+        let beside = |name| read_output(&folder, &format!("{}{name}", program.artifact.home()), plan);
+        let read = |name| read_output(&folder, name, plan).or_else(|| beside(name));
+        let written = plan.outputs.iter().filter_map(|&name| Some((name.to_owned(), read(name)?)));
         transcript.files.extend(written);
         self.runner.recycle(folder);
         Ok(transcript)
@@ -77,8 +78,7 @@ impl Executor<'_> {
     fn prepare(&self, program: &Program, plan: &Plan) -> Result<(Command, Folder)> {
         let artifact = &program.artifact;
         let folder = self.runner.scratch.folder()?;
-        let own = artifact.files.iter().filter(|file| plan.run.is_some() || artifact.is_data(file));
-        write_files(&folder, own.chain(plan.files.iter().copied()))?;
+        write_files(&folder, &artifact.run_files(&plan.files, plan.run.is_some()))?;
         let mut command = match (&program.own_executable, &artifact.entry) {
             (Some(executable), Entry::Command(args)) => Command {
                 program: executable.clone(),
@@ -88,12 +88,13 @@ impl Executor<'_> {
             },
             (_, entry) => {
                 let replaced = plan.run.map(|args| Entry::Command(args.to_vec()));
-                self.programs.builder.command(
+                self.programs.builder.command(Start {
                     artifact,
-                    replaced.as_ref().unwrap_or(entry),
-                    program.code(self.runner)?,
-                    &plan.budget,
-                )?
+                    entry: replaced.as_ref().unwrap_or(entry),
+                    code: program.code(self.runner)?,
+                    budget: &plan.budget,
+                    pinned: plan.pin.is_some(),
+                })?
             }
         };
         command.args.extend(plan.args.iter().map(|&arg| arg.to_owned()));
@@ -111,7 +112,7 @@ impl Executor<'_> {
         let sources = read_sources(submission, &assignment.recipe)?;
         let recipe = Recipe { run: Some(args.to_vec()), ..Recipe::default() };
         // Without a toolchain for the student's language, the command may still work.
-        let tools = builder.identity(&Order::plain(&sources, &recipe)).ok();
+        let tools = builder.identity(&Request::plain(&sources, &recipe)).ok();
         let entry =
             cache.as_ref().zip(tools).map(|(cache, tools)| (cache, key(&(version, args, &sources, tools))));
         if let Some(run) = entry.and_then(|(cache, key)| cache.load(&key)) {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::cache::{Cache, Key, key};
-use crate::assignment::Language;
-use crate::build::{Artifact, BuildFailure, Entry, Outcome, write_files};
+use crate::build::{Artifact, Outcome, write_files};
 use crate::error::Result;
+use crate::language::{BuildFailure, Language};
 use crate::model::{DataFile, Ending, Transcript};
 use crate::run::{Folder, Runner};
 
@@ -65,8 +65,10 @@ impl Program {
     /// Equal for two programs that were built to the same code.
     pub fn fingerprint(&self) -> Key {
         let artifact = &self.artifact;
-        let compiled = matches!(artifact.entry, Entry::Executable(_) | Entry::Java { .. });
-        key(&artifact.files.iter().filter(|file| !compiled || artifact.is_code(file)).collect::<Vec<_>>())
+        match artifact.is_compiled() {
+            true => key(&Vec::from_iter(artifact.code())),
+            false => key(&artifact.files),
+        }
     }
 
     /// The read-only folder that it runs from, written when it is first needed.

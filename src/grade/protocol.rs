@@ -12,6 +12,7 @@ use super::plan::Plan;
 use super::program::Program;
 use crate::compare::printable;
 use crate::error::{Context, Error, Result};
+use crate::language::profiles;
 use crate::model::{Budget, Case, DataFile, Ending, Form, Transcript, Turn, Typed};
 use crate::run::{Feed, Terminal, Typist};
 
@@ -157,7 +158,9 @@ pub fn play(
     let mut player_plan = Plan::for_reference(case, reference, Some(executor.pin(case)));
     player_plan.environment.push(("GRADELINE_PLAYER", strategy));
     player_plan.outputs.clear();
-    player_plan.environment.push(("PYTHONUNBUFFERED", "1"));
+    player_plan
+        .environment
+        .extend(profiles().flat_map(|profile| &profile.runtime).flat_map(|runtime| runtime.unbuffered));
     // The case's limits are for the game. The player is also blocked while the other program thinks.
     let wall =
         PATIENCE + plan.budget.wall.saturating_add(plan.budget.cpu.saturating_mul(100)).min(LONGEST_GAME);

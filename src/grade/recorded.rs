@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::assignment::Language;
-use crate::build::{Artifact, Entry, read_files};
+use crate::build::{Artifact, read_files};
 use crate::error::{Context, Error, Result};
 use crate::files;
+use crate::language::Entry;
+use crate::language::Language;
 use crate::model::{Case, Chance, Ending, Form, Input, Transcript, Turn, Typed};
 
 const FORMAT: u32 = 1;
@@ -41,7 +42,11 @@ struct StoredProgram {
 #[serde(rename_all = "lowercase")]
 enum Start {
     Executable(String),
-    Class { name: String, threads: bool },
+    /// `threads` is ignored, and written only because the format has it.
+    Class {
+        name: String,
+        threads: bool,
+    },
     Command(Vec<String>),
 }
 
@@ -169,9 +174,11 @@ impl StoredProgram {
     fn of(artifact: &Artifact) -> Option<Self> {
         let start = match artifact.entry.clone() {
             Entry::Executable(name) => Start::Executable(name),
-            Entry::Java { class, starts_threads } => Start::Class { name: class, threads: starts_threads },
+            Entry::Hosted { mut args, .. } if artifact.is_compiled() => {
+                Start::Class { name: args.pop()?, threads: true }
+            }
             Entry::Command(args) => Start::Command(args),
-            Entry::Script(_) | Entry::Python { .. } => return None,
+            Entry::Script(_) | Entry::Hosted { .. } => return None,
         };
         Some(Self { language: artifact.language, start })
     }
@@ -185,10 +192,14 @@ impl StoredProgram {
         files.iter_mut().for_each(|file| file.executable = true);
         let entry = match self.start {
             Start::Executable(name) => Entry::Executable(name),
-            Start::Class { name, threads } => Entry::Java { class: name, starts_threads: threads },
+            Start::Class { name, .. } => {
+                let language = files.iter().find_map(|file| Language::of_bytecode(&file.name));
+                let missing = || Error::input(format_args!("the pack's {} has no classes", folder.display()));
+                Entry::Hosted { language: language.ok_or_else(missing)?, args: vec![name], roots: Vec::new() }
+            }
             Start::Command(args) => Entry::Command(args),
         };
-        Ok(Artifact { language: self.language, entry, files, notes: Vec::new() })
+        Ok(Artifact::new(self.language, entry, files))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::assignment::Language;
+use crate::language::Language;
 use crate::model::Judgement;
 
 pub const RESULTS_FORMAT: u32 = 1;

@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 use super::cache::{Cache, Key, key};
 use super::program::{Built, Program, Record};
 use crate::assignment::{Assignment, Recipe, Reference};
-use crate::build::{Artifact, Builder, Entry, Order};
+use crate::build::{Artifact, Builder, Request};
 use crate::compare::printable;
 use crate::error::{Context, Error, ReferenceFailure, Result};
 use crate::intake::{self, Submission};
+use crate::language::Entry;
 use crate::model::DataFile;
 use crate::run::Runner;
 
@@ -65,7 +66,7 @@ impl<'a> ProgramStore<'a> {
 
     fn bundled_game(&self, game: &str, executable: PathBuf) -> Result<Box<Program>> {
         let entry = Entry::Command(["gradeline", crate::reference::FLAG, game].map(String::from).to_vec());
-        let artifact = Artifact { language: None, entry, files: Vec::new(), notes: Vec::new() };
+        let artifact = Artifact::new(None, entry, Vec::new());
         let key = key(&(self.version, game));
         let runs = self
             .cache
@@ -123,13 +124,13 @@ impl<'a> ProgramStore<'a> {
     ) -> Result<Built> {
         let Assignment { name: title, submit, cases, .. } = self.assignment;
         let needs_no_entry = !cases.is_empty() && cases.iter().all(|case| case.run.is_some());
-        let order = Order { files: &sources, recipe, submit, title, needs_no_entry, sanitize };
-        let tools = self.builder.identity(&order)?;
+        let request = Request { files: &sources, recipe, submit, title, needs_no_entry, sanitize };
+        let tools = self.builder.identity(&request)?;
         let key = key(&(self.version, &sources, recipe, submit, title, needs_no_entry, sanitize, tools));
         let (outcome, runs) = match self.cache.as_ref().and_then(|cache| cache.load::<Record>(&key)) {
             Some(record) => record,
             None => {
-                let record: Record = (self.builder.build(order)?, BTreeMap::new());
+                let record: Record = (self.builder.build(request)?, BTreeMap::new());
                 if let (Some(cache), Err(_)) = (&self.cache, &record.0) {
                     cache.store(&key, &record);
                 }

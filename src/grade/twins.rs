@@ -7,8 +7,9 @@ use rayon::prelude::*;
 use super::cache::{Key, key};
 use super::results::SubmissionResult;
 use super::store::read_sources;
-use crate::assignment::{Assignment, Language};
+use crate::assignment::Assignment;
 use crate::intake::Submission;
+use crate::language::Language;
 use crate::model::{Evidence, Exchange, Judgement, Verdict};
 
 /// The indices of the submissions, with twins together.
@@ -34,8 +35,11 @@ fn content(assignment: &Assignment, submission: &Submission) -> Option<Key> {
     let own_commands = recipe.build.is_some()
         || recipe.run.is_some()
         || assignment.cases.iter().any(|case| case.run.is_some());
+    let needs_its_name = |name| {
+        Language::of_file(name).is_some_and(|language| language.profile().files.required_name.is_some())
+    };
     Some(match &sources[..] {
-        [only] if !own_commands && Language::of_file(&only.name) != Some(Language::Java) => {
+        [only] if !own_commands && !needs_its_name(&only.name) => {
             key(&(Language::of_file(&only.name), &only.bytes))
         }
         _ => key(&sources),

@@ -1,8 +1,9 @@
 //! What a file or folder is, going by its name.
 
 use super::tree::{MAX_DEPTH, Node};
-use crate::assignment::{Expected, Language};
+use crate::assignment::Expected;
 use crate::files::base_name;
+use crate::language::{Language, profiles};
 
 /// In lower case; empty if there is none.
 pub fn extension(path: &str) -> String {
@@ -53,16 +54,15 @@ pub fn is_litter(name: &str) -> bool {
 /// Whether it is litter, a tool's folder or something that a build makes.
 pub fn is_clutter(name: &str, node: &Node) -> bool {
     if !node.is_folder() {
-        return is_litter(name) || has_extension(name, "o pyc gch pdb ilk");
+        let extension = extension(name);
+        return is_litter(name)
+            || profiles().any(|profile| profile.files.clutter_extensions.contains(&&*extension));
     }
-    let holds_any = |names: &[&str]| names.iter().any(|name| node.holds(name));
     is_litter(name)
         || name.starts_with('.')
-        || name.ends_with(".dSYM")
-        || matches!(name, "__pycache__" | "node_modules" | "CMakeFiles")
-        || holds_any(&["CACHEDIR.TAG", "pyvenv.cfg", "conda-meta"])
-        || (name == "target" && holds_any(&["debug", "release", "classes"]))
-        || (name.contains("build") && node.holds("CMakeCache.txt"))
+        || name == "node_modules"
+        || node.holds("CACHEDIR.TAG")
+        || profiles().any(|profile| (profile.files.is_clutter_folder)(name, &|entry| node.holds(entry)))
 }
 
 /// Why a folder is gradeline's own and not a student's work, if it is.

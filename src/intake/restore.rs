@@ -8,9 +8,10 @@ use regex::Regex;
 
 use super::gather::{Files, is_taken};
 use super::kinds;
-use crate::assignment::{Expected, Language};
+use crate::assignment::Expected;
 use crate::error::{Context, Result};
 use crate::files::{self, base_name};
+use crate::language::{Language, profiles};
 
 /// What may have happened to a submission's file names on their way here.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -46,17 +47,6 @@ static COPY_SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
         .unwrap()
 });
 
-static PUBLIC_CLASS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
-        r"\bpublic\s+(?:(?:final|abstract|strictfp|sealed)\s+)*(?:class|interface|enum|record)\s+([\w$]+)",
-    )
-    .unwrap()
-});
-
-static JAVA_COMMENT_OR_TEXT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?s)/\*.*?\*/|//[^\n]*|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#).unwrap()
-});
-
 /// A file's name, then what it would be without each of its copy suffixes.
 pub fn candidates(name: &str) -> impl Iterator<Item = String> {
     std::iter::successors(Some(name.to_owned()), |name| {
@@ -86,7 +76,7 @@ pub fn names(files: &mut Files, naming: &Naming, expected: &Expected, notes: &mu
             let asked_for =
                 only_of_its_kind(name, &expected.submit).or_else(|| only_of_its_kind(name, &expected.named));
             let asked_for = asked_for.filter(|_| *naming == Naming::AfterStudent);
-            real = java_name(name, path)?.or(real).or(asked_for);
+            real = required_name(name, path)?.or(real).or(asked_for);
         }
         renamed.extend(real.filter(|real| real != name).map(|real| (name.clone(), real)));
     }
@@ -116,11 +106,11 @@ fn by_suffix(path: &str, expected: &[String], numbered: bool) -> Option<String> 
     let name = base_name(path);
     let folder = &path[..path.len() - name.len()];
     let mut plainer = candidates(name).skip(1).map(|name| format!("{folder}{name}"));
-    if Language::of_file(name) == Some(Language::Java) {
+    if Language::of_file(name).is_some_and(|language| language.profile().files.required_name.is_some()) {
         return plainer.last();
     }
     let is_special = |name: &str| {
-        matches!(name, "Makefile" | "makefile" | "Cargo.toml")
+        profiles().any(|profile| profile.files.manifests.contains(&name))
             || (kinds::stem(name) == "main" && kinds::is_source(name))
     };
     plainer.find(|name| expected.contains(name) || (numbered && is_special(name)))
@@ -128,7 +118,7 @@ fn by_suffix(path: &str, expected: &[String], numbered: bool) -> Option<String> 
 
 /// The name by which the rest of the code includes, imports or opens this file.
 fn by_mention(name: &str, code: &str) -> Option<String> {
-    let is_module = matches!(Language::of_file(name), Some(Language::Python | Language::Rust));
+    let is_module = Language::of_file(name).is_some_and(|language| language.profile().files.imported_by_stem);
     let is_word = |character: char| character.is_alphanumeric() || "_-".contains(character);
     let mentions = |word: &str| {
         code.match_indices(word)
@@ -153,20 +143,12 @@ fn read(path: &Path) -> Result<String> {
     Ok(files::decode(&std::fs::read(path).or_internal("cannot read a submission")?))
 }
 
-/// The name that Java demands for a file with a public top-level class.
-fn java_name(name: &str, path: &Path) -> Result<Option<String>> {
-    if Language::of_file(name) != Some(Language::Java) {
-        return Ok(None);
+/// The name that its language demands for a file with this text.
+fn required_name(name: &str, path: &Path) -> Result<Option<String>> {
+    match Language::of_file(name).and_then(|language| language.profile().files.required_name) {
+        Some(required) => Ok(required(&read(path)?)),
+        None => Ok(None),
     }
-    let text = read(path)?;
-    let mut depth = 0;
-    let mut top_level = JAVA_COMMENT_OR_TEXT.replace_all(&text, " ").into_owned();
-    top_level.retain(|character| {
-        depth += i64::from(character == '{') - i64::from(character == '}');
-        depth == 0
-    });
-    let class = PUBLIC_CLASS.captures(&top_level).map(|found| format!("{}.java", &found[1]));
-    Ok(class.filter(|name| name.len() < 256))
 }
 
 fn only_of_its_kind(name: &str, expected: &[String]) -> Option<String> {

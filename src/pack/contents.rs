@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use super::bundle::Bundle;
 use super::writer::{self, PACKED};
 use super::{Audience, Request, exposure, reference};
-use crate::assignment::{Assignment, Language, Reference, Rule};
+use crate::assignment::{Assignment, Reference, Rule};
 use crate::error::{Error, Result};
 use crate::grade::{Judge, Recording, baselines};
 use crate::intake;
+use crate::language::Language;
 use crate::model::Case;
 
 /// The files of an assignment that stands alone and has only what the audience may see.

@@ -2,11 +2,12 @@
 
 use rayon::prelude::*;
 
-use crate::assignment::Language;
-use crate::build::{Artifact, Entry};
+use crate::build::Artifact;
 use crate::compare;
 use crate::error::{Error, Result};
 use crate::grade::Judge;
+use crate::language::Entry;
+use crate::language::Language;
 use crate::model::{Case, Chance, DataFile};
 
 /// Keeps the compiled code and what students are given anyway, and tries that on `cases`.
@@ -14,12 +15,14 @@ use crate::model::{Case, Chance, DataFile};
 pub fn without_source(judge: &mut Judge, cases: &[Case]) -> Result<Artifact> {
     let mut artifact =
         judge.programs().reference.as_ref().expect("a source reference was built").artifact.clone();
-    let is_script = artifact.language == Some(Language::Python) || matches!(artifact.entry, Entry::Script(_));
+    let is_script = artifact.language.is_some_and(|language| !language.profile().compiled)
+        || matches!(artifact.entry, Entry::Script(_));
     if is_script || !artifact.files.iter().any(is_compiled) {
-        return Err(Error::input(
+        return Err(Error::input(format_args!(
             "--with-reference would give the solution away: this reference is a script, and so is its own source.\n\
-             Pack without it, or write the reference in C, C++, Java or Rust.",
-        ));
+             Pack without it, or write the reference in {}.",
+            Language::titles(|profile| profile.compiled)
+        )));
     }
     artifact.files.retain(|file| {
         is_compiled(file) || judge.assignment.recipe.provide.iter().any(|given| given.name == file.name)
@@ -48,5 +51,5 @@ pub fn without_source(judge: &mut Judge, cases: &[Case]) -> Result<Artifact> {
 /// An executable, a library or a class, but no object file.
 fn is_compiled(file: &DataFile) -> bool {
     let is_linked = file.bytes.starts_with(b"\x7fELF") && !file.name.ends_with(".o");
-    is_linked || file.name.ends_with(".class") || file.name.ends_with(".jar")
+    is_linked || Language::of_bytecode(&file.name).is_some()
 }

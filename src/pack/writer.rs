@@ -75,7 +75,7 @@ impl Writer<'_> {
         lines.extend((!submit.is_empty()).then(|| format!("submit: {}", list(submit))));
         lines.extend(section(
             "flags",
-            flags.iter().map(|(language, flags)| format!("{}: {}", key(language), list(flags))),
+            flags.iter().map(|(language, flags)| format!("{}: {}", language.key(), list(flags))),
         ));
         lines.extend(build.as_ref().map(|command| format!("build: {}", list(command))));
         lines.extend(run.as_ref().map(|command| format!("run: {}", list(command))));
@@ -135,11 +135,6 @@ fn section(key: &str, items: impl Iterator<Item = String>) -> Option<String> {
     (!items.is_empty()).then(|| format!("{key}:{items}"))
 }
 
-/// A language as the assignment file spells it.
-fn key(language: &crate::assignment::Language) -> String {
-    format!("{language:?}").to_lowercase()
-}
-
 fn check(Check { name, rule, languages, points, cost, cap }: &Check) -> String {
     let either =
         |entries: &[Vec<String>]| list(&entries.iter().map(|names| names.join("|")).collect::<Vec<_>>());
@@ -157,8 +152,9 @@ fn check(Check { name, rule, languages, points, cost, cap }: &Check) -> String {
         Rule::Manual => "manual: true".into(),
     });
     entries.extend(
-        (!languages.is_empty())
-            .then(|| format!("languages: {}", list(&languages.iter().map(key).collect::<Vec<_>>()))),
+        (!languages.is_empty()).then(|| {
+            format!("languages: {}", list(&languages.iter().map(|one| one.key()).collect::<Vec<_>>()))
+        }),
     );
     entries.extend((*points > 0.0).then(|| format!("points: {points}")));
     entries.extend(((cost, cap) != (points, points)).then(|| format!("deduct: {cost}, cap: {cap}")));

@@ -8,11 +8,12 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use crate::assignment::{Assignment, Language};
+use crate::assignment::Assignment;
 use crate::compare::printable;
 use crate::error::{Context, Error, ReferenceFailure, Result};
 use crate::grade::{Baseline, Built, Judge, Program};
 use crate::intake::Submission;
+use crate::language::Language;
 use crate::model::Case;
 use crate::syntax::{self, Mutation, MutationKind};
 
@@ -138,9 +139,10 @@ fn read_sources<'a>(
         &assignment.recipe.provide,
     );
     if files.is_empty() {
-        return Err(Error::input(
-            "bugs can be planted only in C, C++, Java, Python or Rust source; name some with --solution",
-        ));
+        return Err(Error::input(format_args!(
+            "bugs can be planted only in {} source; name some with --solution",
+            Language::titles(|_| true)
+        )));
     }
     let mut sources = Vec::new();
     for (file, language) in files {

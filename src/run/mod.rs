@@ -15,4 +15,3 @@ pub use linux::{Host, Turns, ignores_hangups, misbehave_if_asked, settle_writes,
 pub use runner::{Runner, Settings};
 pub use scratch::{Folder, Scratch};
 pub use screen::*;
-pub use support::SITECUSTOMIZE;

@@ -77,9 +77,8 @@ impl Runner {
     /// The command for a person to run: on their terminal, with their rights and their environment.
     pub fn unsupervised(&self, command: &Command, folder: &Path, pin: Option<Pin>) -> std::process::Command {
         let mut process = self.backend.unsupervised(command, folder, pin.is_some());
-        if let Some(pin) = pin {
-            process.envs(self.support.preloaded()).envs(support::pinned(pin, "lines"));
-        }
+        process.envs(command.environment.iter().cloned());
+        process.envs(pin.into_iter().flat_map(|pin| support::pinned(pin, "lines")));
         process
     }
 }

@@ -11,7 +11,7 @@ pub use calls::Names;
 pub use mutations::{Mutation, MutationKind, mutations};
 pub use outline::Outline;
 
-use crate::assignment::Language;
+use crate::language::{LANGUAGES, Language};
 use crate::model::DataFile;
 
 /// A program's language, and the files that its author wrote in it, each with the language to read it in.
@@ -27,14 +27,6 @@ pub fn own_sources<'a, F>(
     let count =
         |language: &Language| own().filter(|file| Language::of_file(name(file)) == Some(*language)).count();
     let program =
-        known.or_else(|| Language::ALL.into_iter().rev().filter(|one| count(one) > 0).max_by_key(count));
-    (program, own().filter_map(|file| Some((file, language_of(name(file), program?)?))).collect())
-}
-
-fn language_of(name: &str, program: Language) -> Option<Language> {
-    match program {
-        Language::C | Language::Cpp if Language::is_header(name) => Some(program),
-        _ => Language::of_file(name)
-            .filter(|&own| own == program || (own, program) == (Language::C, Language::Cpp)),
-    }
+        known.or_else(|| LANGUAGES.into_iter().rev().filter(|one| count(one) > 0).max_by_key(count));
+    (program, own().filter_map(|file| Some((file, program?.reading(name(file))?))).collect())
 }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use serde::Serialize;
 use tree_sitter::Node;
 
-use super::tree::{Parsed, line};
-use crate::assignment::Language;
+use super::tree::{Parsed, is_comment, line};
+use crate::language::{Grammar, Language, Spot};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mutation {
@@ -36,79 +36,34 @@ impl Mutation {
 
 /// In source order. Some will not build. None if the source is too large or tangled to parse.
 pub fn mutations(language: Language, source: &[u8]) -> Option<Vec<Mutation>> {
-    let parsed = Parsed::new(language, source)?;
-    let mut found = Vec::new();
-    let mut after_test_attribute = false;
-    parsed.walk(|node, ancestors| {
-        let is_test = std::mem::take(&mut after_test_attribute);
-        if node.kind() == "attribute_item" {
-            after_test_attribute = is_test || ["#[test]", "#[cfg(test)]"].contains(&&*parsed.text(node));
-        }
-        let Some(&parent) = ancestors.last() else { return true };
-        if is_test || is_inert(&parsed, node, parent) {
+    let (grammar, mut found) = (&language.profile().grammar, Vec::new());
+    Parsed::new(grammar, source)?.walk(|spot| {
+        if is_comment(grammar, spot) || (grammar.is_disabled)(spot) || (grammar.is_inert)(spot) {
             return false;
         }
-        for (kind, replacement) in changes(&parsed, node, parent) {
-            found.push(Mutation { kind, line: line(node), range: node.byte_range(), replacement });
+        for (kind, replacement) in changes(grammar, spot) {
+            found.push(Mutation { kind, line: line(spot.node), range: spot.node.byte_range(), replacement });
         }
         true
     });
     Some(found)
 }
 
-/// Code in which a change is no bug of the kind that cases can catch.
-fn is_inert(parsed: &Parsed, node: Node, parent: Node) -> bool {
-    let is = |field| parent.child_by_field_name(field) == Some(node);
-    parsed.is_comment(node)
-        || parsed.is_disabled(node, Some(&parent))
-        || matches!(
-            node.kind(),
-            "attribute_item" | "annotation" | "assert_statement" | "static_assert_declaration"
-        )
-        || (matches!(parent.kind(), "preproc_if" | "preproc_elif") && is("condition"))
-        || (parent.kind() == "array_declarator" && is("size"))
-        || (parent.kind() == "field_expression" && is("field"))
-        || (node.kind() == "comparison_operator" && parsed.text(node).starts_with("__name__"))
-}
-
-fn changes(parsed: &Parsed, node: Node, parent: Node) -> Vec<(MutationKind, String)> {
+fn changes(grammar: &Grammar, spot: Spot) -> Vec<(MutationKind, String)> {
     let mut changes = Vec::new();
-    if is_condition(node, parent) && !is_equality(node) {
-        let text = parsed.text(node);
-        let negated = match parsed.language {
-            Language::Python => format!("not ({text})"),
-            _ if parent.kind().ends_with("statement") => format!("(!{text})"),
-            _ => format!("!({text})"),
-        };
-        changes.push((MutationKind::NegatedCondition, negated));
+    if grammar.branches.contains(&spot.outer_kind(0)) && spot.is_field("condition") && !is_equality(spot.node)
+    {
+        changes.extend((grammar.negated)(spot).map(|negated| (MutationKind::NegatedCondition, negated)));
     }
-    if can_be_dropped(parsed, node, parent) {
-        let nothing = if parsed.language == Language::Python { "pass" } else { ";" };
-        changes.push((MutationKind::DroppedStatement, nothing.into()));
+    changes.extend((grammar.dropped)(spot).map(|nothing| (MutationKind::DroppedStatement, nothing.into())));
+    if grammar.operations.contains(&spot.outer_kind(0)) && !spot.node.is_named() {
+        changes.extend(other_operators(spot.kind()).iter().map(|&(kind, operator)| (kind, operator.into())));
     }
-    if is_operation(parent) && !node.is_named() {
-        changes.extend(other_operators(node.kind()).iter().map(|&(kind, operator)| (kind, operator.into())));
-    }
-    if node.child_count() == 0 {
-        let constants = other_constants(node.kind(), &parsed.text(node));
+    if spot.node.child_count() == 0 {
+        let constants = other_constants(grammar, spot.kind(), &spot.text());
         changes.extend(constants.into_iter().map(|constant| (MutationKind::Constant, constant)));
     }
     changes
-}
-
-fn is_condition(node: Node, parent: Node) -> bool {
-    matches!(
-        parent.kind(),
-        "if_statement"
-            | "elif_clause"
-            | "while_statement"
-            | "do_statement"
-            | "if_expression"
-            | "while_expression"
-            | "conditional_expression"
-            | "ternary_expression"
-    ) && parent.child_by_field_name("condition") == Some(node)
-        && !matches!(node.kind(), "let_condition" | "let_chain")
 }
 
 /// Negating one of these would repeat the change of its operator.
@@ -118,32 +73,6 @@ fn is_equality(mut node: Node) -> bool {
         node = inner;
     }
     node.child_count() == 3 && node.child(1).is_some_and(|operator| matches!(operator.kind(), "==" | "!="))
-}
-
-fn can_be_dropped(parsed: &Parsed, node: Node, parent: Node) -> bool {
-    match node.kind() {
-        "break_statement" | "continue_statement" => true,
-        "return_statement" => node.named_child_count() == 0,
-        "expression_statement" if parsed.language == Language::Python => {
-            parent.kind() != "module" || { node.child(0).is_some_and(|only| only.kind() != "assignment") }
-        }
-        "expression_statement" => node.named_child_count() > 0 && parsed.text(node).ends_with(';'),
-        _ => false,
-    }
-}
-
-fn is_operation(node: Node) -> bool {
-    matches!(
-        node.kind(),
-        "binary_expression"
-            | "binary_operator"
-            | "boolean_operator"
-            | "comparison_operator"
-            | "assignment_expression"
-            | "augmented_assignment"
-            | "compound_assignment_expr"
-            | "range_expression"
-    )
 }
 
 fn other_operators(operator: &str) -> &'static [(MutationKind, &'static str)] {
@@ -172,13 +101,13 @@ fn other_operators(operator: &str) -> &'static [(MutationKind, &'static str)] {
     }
 }
 
-fn other_constants(kind: &str, text: &str) -> Vec<String> {
+fn other_constants(grammar: &Grammar, kind: &str, text: &str) -> Vec<String> {
     let opposite = match (kind, text) {
         ("true", "true") => "false",
         ("false", "false") => "true",
         ("true", "True") => "False",
         ("false", "False") => "True",
-        ("number_literal" | "integer" | "integer_literal" | "decimal_integer_literal" | "preproc_arg", _) => {
+        _ if grammar.integers.contains(&kind) => {
             return neighbours(text.split("//").next().unwrap_or_default().trim());
         }
         _ => return Vec::new(),

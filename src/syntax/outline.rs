@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use tree_sitter::Node;
 
 use super::Names;
-use super::tree::{Parsed, declared_name, line};
-use crate::assignment::Language;
+use super::tree::{Parsed, declared_name, is_comment, is_function, line};
+use crate::language::{Grammar, Language, Spot};
 
 #[derive(Debug, Default)]
 pub struct Outline {
@@ -33,15 +33,16 @@ impl Outline {
     /// None if the source is too large or tangled to parse.
     pub fn of(language: Language, source: &str) -> Option<Self> {
         let source = source.replace("\r\n", "\n").replace('\r', "\n");
-        let parsed = Parsed::new(language, source.as_bytes())?;
-        let mut reader = Reader::new(&parsed, source.split('\n').count());
-        parsed.walk(|node, ancestors| reader.visit(node, ancestors));
-        Some(reader.finish())
+        let grammar = &language.profile().grammar;
+        let parsed = Parsed::new(grammar, source.as_bytes())?;
+        let mut reader = Reader::new(grammar, source.split('\n').count());
+        parsed.walk(|spot| reader.visit(spot));
+        Some(reader.finish(parsed.has_error()))
     }
 }
 
-struct Reader<'a> {
-    parsed: &'a Parsed<'a>,
+struct Reader {
+    grammar: &'static Grammar,
     outline: Outline,
     in_header: bool,
     /// The row after the first run of comments.
@@ -53,10 +54,10 @@ struct Reader<'a> {
     shapes: FunctionShapes,
 }
 
-impl<'a> Reader<'a> {
-    fn new(parsed: &'a Parsed<'a>, rows: usize) -> Self {
+impl Reader {
+    fn new(grammar: &'static Grammar, rows: usize) -> Self {
         Self {
-            parsed,
+            grammar,
             outline: Outline::default(),
             in_header: true,
             first_block_end: None,
@@ -67,30 +68,31 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn visit(&mut self, node: Node, ancestors: &[Node]) -> bool {
-        if self.parsed.is_disabled(node, ancestors.last()) {
+    fn visit(&mut self, spot: Spot) -> bool {
+        let (grammar, node) = (self.grammar, spot.node);
+        if (grammar.is_disabled)(spot) {
             return false;
         }
-        if self.parsed.is_comment(node) {
-            self.comment(&self.parsed.text(node), node.start_position().row);
+        if is_comment(grammar, spot) {
+            self.comment(&spot.text(), node.start_position().row);
             return false;
         }
-        if ancestors.len() == 1 && !may_precede_header(node) {
+        if spot.ancestors.len() == 1 && !grammar.preamble.contains(&spot.kind()) {
             self.in_header = false;
         }
-        self.outline.names.note(self.parsed, node, ancestors);
-        if node.kind() == "preproc_arg" {
-            self.macro_body(node);
+        self.outline.names.note(grammar, spot);
+        if let Some(code) = (grammar.unparsed_code)(spot) {
+            self.unparsed(&code, node);
         }
-        if is_function(node) {
+        if is_function(grammar, node) {
             self.outline.function_count += 1;
             if let Some(name) = declared_name(node).filter(|_| !node.has_error()) {
-                self.functions.push((self.parsed.text(name).into_owned(), rows(node)));
+                self.functions.push((spot.text_of(name).into_owned(), rows(node)));
             }
         }
         if node.child_count() == 0 && !node.byte_range().is_empty() {
             self.has_code[rows(node)].fill(true);
-            self.shapes.note(node.kind());
+            self.shapes.note(grammar, node.kind());
         }
         true
     }
@@ -112,22 +114,21 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The grammar leaves a macro's body as text, though it may hold calls and a comment.
-    fn macro_body(&mut self, body: Node) {
-        let wrapped = format!("void f() {{ {}\n; }}", self.parsed.text(body));
-        let Some(inner) = Parsed::new(self.parsed.language, wrapped.as_bytes()) else { return };
+    /// Such as a macro's body, which may hold calls and a comment.
+    fn unparsed(&mut self, code: &str, body: Node) {
+        let Some(inner) = Parsed::new(self.grammar, code.as_bytes()) else { return };
         let mut names = Names::default();
-        inner.walk(|node, ancestors| {
-            if inner.is_comment(node) {
-                self.comment(&inner.text(node), body.start_position().row + node.start_position().row);
+        inner.walk(|spot| {
+            if is_comment(self.grammar, spot) {
+                self.comment(&spot.text(), body.start_position().row + spot.node.start_position().row);
             }
-            names.note(&inner, node, ancestors);
+            names.note(self.grammar, spot);
             true
         });
         self.outline.names.add_calls_of(names, line(body));
     }
 
-    fn finish(mut self) -> Outline {
+    fn finish(mut self, was_lost: bool) -> Outline {
         let mut code_before = vec![0];
         code_before.extend(self.has_code.iter().scan(0, |sum, &code| {
             *sum += usize::from(code);
@@ -141,7 +142,7 @@ impl<'a> Reader<'a> {
         self.outline.functions = self.functions.into_iter().map(measure).collect();
         self.outline.code_lines = code_before[self.has_code.len()];
         self.outline.comment_lines = self.has_comment.iter().filter(|&&comment| comment).count();
-        if self.parsed.has_error() {
+        if was_lost {
             self.outline.function_count =
                 self.outline.function_count.max(self.shapes.keywords.max(self.shapes.bodies));
         }
@@ -149,7 +150,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Counts `name(...) {`, `def` and `fn` among the tokens, which needs no tree.
+/// Counts `name(...) {` and the grammar's function keyword among the tokens, which needs no tree.
 #[derive(Default)]
 struct FunctionShapes {
     keywords: usize,
@@ -161,10 +162,10 @@ struct FunctionShapes {
 }
 
 impl FunctionShapes {
-    fn note(&mut self, token: &str) {
+    fn note(&mut self, grammar: &Grammar, token: &str) {
         let after_parameters = std::mem::take(&mut self.after_parameters);
         match token {
-            "def" | "fn" => self.keywords += 1,
+            _ if grammar.function_keyword == Some(token) => self.keywords += 1,
             "(" => self.brackets.push(self.after_name),
             ")" => self.after_parameters = self.brackets.pop().unwrap_or(false),
             "{" | "const" | "throws" if after_parameters => self.bodies += 1,
@@ -178,29 +179,4 @@ impl FunctionShapes {
 fn rows(node: Node) -> RangeInclusive<usize> {
     let (start, end) = (node.start_position(), node.end_position());
     start.row..=(end.row - usize::from(end.column == 0 && end.row > start.row))
-}
-
-pub(super) fn is_function(node: Node) -> bool {
-    matches!(
-        node.kind(),
-        "function_definition" | "function_item" | "method_declaration" | "constructor_declaration"
-    ) && node.child_by_field_name("body").is_some()
-}
-
-fn may_precede_header(node: Node) -> bool {
-    matches!(
-        node.kind(),
-        "preproc_include"
-            | "preproc_call"
-            | "preproc_def"
-            | "using_declaration"
-            | "package_declaration"
-            | "import_declaration"
-            | "import_statement"
-            | "import_from_statement"
-            | "future_import_statement"
-            | "use_declaration"
-            | "inner_attribute_item"
-            | "shebang"
-    )
 }

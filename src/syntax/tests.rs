@@ -1,5 +1,5 @@
 use super::*;
-use crate::assignment::Language::{C, Cpp, Java, Python, Rust};
+use crate::language::Language::{C, Cpp, Java, Python, Rust};
 
 fn outline(language: Language, source: &str) -> Outline {
     Outline::of(language, source).unwrap()

@@ -18,6 +18,7 @@ mod hosts;
 mod hunt;
 mod imports;
 mod languages;
+mod layers;
 mod lifetime;
 mod limits;
 mod lms;

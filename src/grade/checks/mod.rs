@@ -6,10 +6,11 @@ mod sources;
 mod unlabelled;
 
 use super::{CheckResult, CheckStatus, Finding};
-use crate::assignment::{Assignment, Check, Language, Rule};
+use crate::assignment::{Assignment, Check, Rule};
 use crate::compare::printable;
 use crate::error::Result;
 use crate::intake::Submission;
+use crate::language::Language;
 use crate::model::Transcript;
 use sources::Sources;
 

@@ -7,6 +7,7 @@ use crate::compare::printable;
 use crate::error::{Error, Result};
 use crate::files::base_name;
 use crate::intake::Submission;
+use crate::language::profiles;
 use crate::model::{Ending, Limit, Location};
 use crate::syntax::Outline;
 
@@ -128,7 +129,9 @@ fn complaint(command: &[String], sources: &Sources, tool: Tool) -> Result<Option
         Ending::Exited(0) => Ok(None),
         // A shell or `env` says this of a program that it cannot start.
         Ending::Exited(126 | 127) => ours("could not start a program that it needs".into()),
-        Ending::Exited(1) if lacks_its_module(command, &said) => ours("lacks the module to run".into()),
+        Ending::Exited(1) if profiles().any(|profile| (profile.tools.lacks_package)(command, &said)) => {
+            ours("lacks the module to run".into())
+        }
         Ending::Exited(status) => {
             Ok(Some(finding(&format!("`{program}` exited with status {status}{said}"))))
         }
@@ -136,11 +139,4 @@ fn complaint(command: &[String], sources: &Sources, tool: Tool) -> Result<Option
         Ending::Stopped(limit) => ours(limit.to_string()),
         Ending::Signalled(_) | Ending::Waiting => ours("was killed".into()),
     }
-}
-
-/// Python exits as a tool with a complaint would when the tool after `-m` is not installed.
-fn lacks_its_module(command: &[String], said: &str) -> bool {
-    let module = command.iter().skip_while(|word| *word != "-m").nth(1);
-    let missing = said.trim().split_once(": No module named ").filter(|(python, _)| !python.contains('\n'));
-    module.zip(missing).is_some_and(|(module, (_, missing))| module == missing)
 }

@@ -2,10 +2,11 @@
 
 use std::cell::OnceCell;
 
-use crate::assignment::{Assignment, Language};
+use crate::assignment::Assignment;
 use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::intake::{Submission, SubmittedFile};
+use crate::language::Language;
 use crate::syntax::{self, Outline};
 
 const MOST_MEBIBYTES: u64 = 4;

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::HandIn;
-use crate::assignment::{Expected, Language};
+use crate::assignment::Expected;
 use crate::intake::kinds;
 use crate::intake::restore::Naming;
 use crate::intake::tree::{Listing, Node};
+use crate::language::{Language, profiles};
 
 pub fn divide(folder: &str, listing: Listing, expected: &Expected, notices: &mut Vec<String>) -> Vec<HandIn> {
     let mut students = Vec::new();
@@ -54,7 +55,8 @@ pub fn divide(folder: &str, listing: Listing, expected: &Expected, notices: &mut
 pub fn not_a_student(name: &str, node: &Node, expected: &Expected) -> Option<&'static str> {
     let is_asked_for = expected.submit.iter().any(|file| kinds::extension(file) == kinds::extension(name));
     let is_data = name == "Makefile" || matches!(kinds::extension(name).as_str(), "yaml" | "yml" | "json");
-    if name.starts_with('.') || kinds::is_litter(name) || name == "__pycache__" {
+    let is_tools_folder = profiles().any(|profile| (profile.files.is_clutter_folder)(name, &|_| false));
+    if name.starts_with('.') || kinds::is_litter(name) || is_tools_folder {
         Some("it is not a submission")
     } else if node.is_folder() {
         // A student may have worked inside a pack or a copy of the assignment.

@@ -8,7 +8,6 @@ use std::path::PathBuf;
 use super::job::{Feed, Job};
 use crate::model::Pin;
 
-pub const SITECUSTOMIZE: &str = include_str!("sitecustomize.py");
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 pub type Variables = BTreeMap<String, String>;
@@ -19,7 +18,6 @@ pub struct Support {
 
 impl Support {
     pub fn write(folder: PathBuf) -> io::Result<Self> {
-        fs::write(folder.join("sitecustomize.py"), SITECUSTOMIZE)?;
         // Students call these to tidy a console window, which is no part of a transcript.
         for (name, script) in [
             ("lines/pause", ""),
@@ -49,19 +47,10 @@ impl Support {
             ("USER", "student".into()),
             ("LANG", "C.UTF-8".into()),
             ("TZ", "UTC0".into()),
-            ("PYTHONHASHSEED", "0".into()),
-            ("PYTHONDONTWRITEBYTECODE", "1".into()),
         ]);
-        if !matches!(job.feed, Feed::Nothing) {
-            variables.extend(self.preloaded());
-        }
         variables.extend(job.pin.into_iter().flat_map(|pin| pinned(pin, form)));
         variables.extend(job.command.environment.iter().map(|(name, value)| (name.as_str(), value.clone())));
         variables.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
-    }
-
-    pub fn preloaded(&self) -> [(&'static str, String); 1] {
-        [("PYTHONPATH", self.folder.display().to_string())]
     }
 }
 

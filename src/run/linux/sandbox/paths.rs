@@ -18,9 +18,8 @@ const SYSTEM: &[&str] = &[
     "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu",
 ];
 
-/// Folders whose names vary, as a parent and a prefix: Java's settings, and cross compilers.
-const SYSTEM_BY_PREFIX: &[(&str, &str)] =
-    &[("/etc", "java"), ("/usr", "x86_64-"), ("/usr", "i686-"), ("/usr", "aarch64-")];
+/// Folders whose names vary, as a parent and a prefix: those of cross compilers.
+const SYSTEM_BY_PREFIX: &[(&str, &str)] = &[("/usr", "x86_64-"), ("/usr", "i686-"), ("/usr", "aarch64-")];
 
 /// `/dev/tty` is the run's own terminal, since each run leads its own session.
 const DEVICES: &[&str] = &["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty"];

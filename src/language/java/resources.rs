@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::class_file::{self, Class};
-use super::entry::{sources, stem};
-use crate::assignment::Language;
 use crate::files::base_name;
+use crate::language::{Language, sources, stem};
 use crate::model::DataFile;
 
 /// The copies to add to a build's files; none unless the program asks for a resource.

@@ -7,13 +7,13 @@ import sys
 read_line = builtins.input
 
 
-def input_with_prompt_on_stdout(prompt: object = "", /) -> str:
+def input(prompt: object = "", /) -> str:
     """On a terminal, Python writes the prompt to stderr, which is not compared."""
     sys.stdout.write(str(prompt))
     sys.stdout.flush()
     try:
         return read_line()
-    except EOFError as error:
+    except BaseException as error:
         error.__traceback__ = None  # This function has no place in the student's traceback.
         raise
 
@@ -35,6 +35,18 @@ def pin_random() -> None:
     random.seed = seed
 
 
-builtins.input = input_with_prompt_on_stdout
+def step_aside() -> None:
+    """Leaves the search path as it would be, and imports the installation's own module of this name."""
+    sys.path[:] = [folder for folder in sys.path if f"{folder}/sitecustomize.py" != __file__]
+    this = sys.modules.pop(__name__)
+    try:
+        __import__(__name__)
+    except ImportError:
+        sys.modules[__name__] = this
+
+
+if posix.isatty(0):
+    builtins.input = input
 if b"seeds" in posix.environ.get(b"GRADELINE_PIN", b""):
     pin_random()
+step_aside()

@@ -3,13 +3,18 @@
 use crate::model::DataFile;
 
 const STATIC: usize = 0x0008;
+const PRIVATE: usize = 0x0002;
+const JAVA_21: usize = 65;
 const JAVA_25: usize = 69;
+/// The minor version of a class that needs `--enable-preview`.
+const PREVIEW: usize = 0xffff;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Class {
     /// With `/` between its packages.
     pub name: String,
     pub has_main: bool,
+    pub needs_preview: bool,
     /// Every name, signature and string that it holds.
     pub texts: Vec<String>,
 }
@@ -46,8 +51,7 @@ pub fn parse_all(files: &[DataFile]) -> Vec<Class> {
 
 pub fn parse(bytes: &[u8]) -> Option<Class> {
     let mut reader = Reader(bytes.strip_prefix(b"\xca\xfe\xba\xbe")?);
-    reader.take(2)?;
-    let (version, count) = (reader.number(2)?, reader.number(2)?);
+    let (is_preview, version, count) = (reader.number(2)? == PREVIEW, reader.number(2)?, reader.number(2)?);
     let (mut texts, mut class_names) = (vec![String::new(); count], vec![0; count]);
     let mut index = 1;
     while index < count {
@@ -72,13 +76,16 @@ pub fn parse(bytes: &[u8]) -> Option<Class> {
     reader.take(interfaces * 2)?;
     reader.members()?;
     let text = |index: usize| texts.get(index).map_or("", String::as_str);
-    let has_main =
-        reader.members()?.into_iter().any(|[flags, name, signature]| match (text(name), text(signature)) {
-            ("main", "([Ljava/lang/String;)V") => flags & STATIC != 0 || version >= JAVA_25,
-            ("main", "()V") => version >= JAVA_25,
-            _ => false,
-        });
-    Some(Class { name, has_main, texts })
+    let is_main = |&[flags, name, signature]: &[usize; 3]| match (text(name), text(signature)) {
+        ("main", "([Ljava/lang/String;)V") if flags & STATIC != 0 => Some(true),
+        ("main", "([Ljava/lang/String;)V" | "()V") if flags & PRIVATE == 0 => Some(false),
+        _ => None,
+    };
+    let is_classic = reader.members()?.iter().filter_map(is_main).max();
+    // From JDK 21 on, `main` need not be static or take the arguments, but until 25 that is a preview.
+    let has_main = is_classic.is_some_and(|is_classic| is_classic || version >= JAVA_21);
+    let needs_preview = is_preview || has_main && is_classic == Some(false) && version < JAVA_25;
+    Some(Class { name, has_main, needs_preview, texts })
 }
 
 #[cfg(test)]

@@ -1,0 +1,85 @@
+//! C and C++, which share a compiler, their headers, and often a program.
+
+mod build;
+mod crashes;
+mod grammar;
+mod headers;
+mod scan;
+
+use std::path::PathBuf;
+
+use super::*;
+
+pub static C: Profile = profile(
+    "C",
+    files(&["c"], &[Language::Cpp]),
+    Tools {
+        package: "gcc libc6-dev",
+        locate: || locate(["gcc", "cc", "clang"]),
+        smoke_program: ("main.c", "#include <stdio.h>\nint main(void) { return 0; }\n"),
+        ..TOOLS
+    },
+    grammar::C,
+);
+
+pub static CPP: Profile =
+    profile("C++", files(&["cpp", "cc", "cxx", "c++"], &[Language::C]), TOOLS, grammar::CPP);
+
+const TOOLS: Tools = Tools {
+    package: "g++",
+    locate: || locate(["g++", "c++", "clang++"]),
+    aliases: &[],
+    siblings: &[],
+    smoke_program: ("main.cpp", "#include <cstdio>\nint main() {}\n"),
+    strict_flags: "-Wall, -Werror",
+    lacks_package: |_, _| false,
+};
+
+const fn profile(title: &'static str, files: Files, tools: Tools, grammar: Grammar) -> Profile {
+    Profile {
+        title,
+        compiled: true,
+        files,
+        tools,
+        entry_points: scan::entry_points,
+        no_entry_point: "the program has no `main` function",
+        links: Some(scan::links),
+        repairs: scan::respelt_includes,
+        build: build::build,
+        first_error: build::first_error,
+        runtime: None,
+        allowance: Allowance::NATIVE,
+        crashes: crashes::CRASHES,
+        grammar,
+    }
+}
+
+const fn files(sources: &'static [&'static str], companions: &'static [Language]) -> Files {
+    Files {
+        sources,
+        headers: &["h", "hh", "hpp", "hxx"],
+        bytecode: &[],
+        companions,
+        manifests: &["Makefile", "makefile"],
+        imported_by_stem: false,
+        required_name: None,
+        states_encoding: |_, flags| flags.iter().any(|flag| flag.starts_with("-finput-charset")),
+        clutter_extensions: &["o", "gch", "pdb", "ilk"],
+        is_clutter_folder: |name, holds| {
+            name == "CMakeFiles"
+                || name.ends_with(".dSYM")
+                || name.contains("build") && holds("CMakeCache.txt")
+        },
+    }
+}
+
+/// The first of these compilers that is installed. The last is also the fallback, if it is another.
+fn locate(names: [&str; 3]) -> Option<Installation> {
+    let real = |program: &PathBuf| program.canonicalize().ok();
+    // ccache poses as the compiler, and could not reach its cache from the sandbox.
+    let find =
+        |name| on_path(name).find(|program| real(program).is_some_and(|real| !real.ends_with("ccache")));
+    let program = names.into_iter().find_map(find)?;
+    let fallback = find(names[2]).filter(|clang| real(clang) != real(&program));
+    Some(Installation { fallback, ..Installation::at(program) })
+}

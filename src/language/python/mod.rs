@@ -1,0 +1,175 @@
+//! Python, which is started as `python3 SCRIPT`. Its build only looks for syntax errors in that script.
+
+mod grammar;
+mod imports;
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use super::crash::{
+    BY_ZERO, NO_FILE, NO_INPUT, NO_STACK, NOT_A_NUMBER, NULL, PAST_END, Report, ReportReader,
+};
+use super::source::{text, words};
+use super::toolchain::ask;
+use super::workspace::{argument, strings};
+use super::*;
+use crate::model::DataFile;
+
+const SEARCH_PATH: &str = "PYTHONPATH";
+
+pub static PROFILE: Profile = Profile {
+    title: "Python",
+    compiled: false,
+    files: Files {
+        sources: &["py"],
+        headers: &[],
+        bytecode: &[],
+        companions: &[],
+        manifests: &[],
+        imported_by_stem: true,
+        required_name: None,
+        states_encoding,
+        clutter_extensions: &["pyc"],
+        is_clutter_folder: |name, holds| name == "__pycache__" || holds("pyvenv.cfg") || holds("conda-meta"),
+    },
+    tools: Tools {
+        package: "python3",
+        locate,
+        aliases: &["python", "python3"],
+        siblings: &[],
+        smoke_program: ("main.py", "pass\n"),
+        strict_flags: "-Werror",
+        lacks_package,
+    },
+    entry_points,
+    no_entry_point: "there is no Python file",
+    links: None,
+    // A name in the wrong case may be an installed module's, and only the build can ask.
+    repairs: |_| Vec::new(),
+    build,
+    first_error: BuildFailure::in_usual_form,
+    runtime: Some(Runtime {
+        program: "python3",
+        command: |launch| {
+            let mut command = launch.toolchain.command(launch.args.iter().cloned());
+            launch.roots.iter().rev().for_each(|root| add_variable(&mut command, SEARCH_PATH, root));
+            command
+        },
+        adapt: |_, _| {},
+        built_programs: |_| Vec::new(),
+        hooks: &[("sitecustomize.py", include_str!("sitecustomize.py"))],
+        environment: |hooks| {
+            vec![
+                (SEARCH_PATH, hooks.to_string_lossy().into_owned()),
+                ("PYTHONHASHSEED", "0".into()),
+                ("PYTHONDONTWRITEBYTECODE", "1".into()),
+            ]
+        },
+        unbuffered: &[("PYTHONUNBUFFERED", "1")],
+    }),
+    allowance: Allowance { extra_cpu: Duration::from_secs(1), ..Allowance::NATIVE },
+    crashes: Crashes {
+        read: |errors, sources| TRACEBACK.read(errors, sources),
+        abort: |_| None,
+        sanitizer: None,
+    },
+    grammar: grammar::GRAMMAR,
+};
+
+static TRACEBACK: LazyLock<ReportReader> = LazyLock::new(|| {
+    Report {
+        start: r#"(?m)^  File ".*\n(?:  .*\n)*(?<name>[A-Za-z_][\w.]*(?::.*)?)$(?:\n[^\n]*){0,3}\s*\z"#,
+        frame: r#"File "(.+)", line (\d+)"#,
+        innermost_last: true,
+        library: &["/lib/python"],
+        meanings: &[
+            (r"RecursionError\b", NO_STACK),
+            (r"IndexError\b", PAST_END),
+            (r"(?:Attribute|Type)Error: .*'NoneType'", NULL),
+            (r"ZeroDivisionError\b", BY_ZERO),
+            (r"EOFError(?m:$|: EOF when reading)", NO_INPUT),
+            (r"ValueError: (?:invalid literal for int|could not convert string to float)", NOT_A_NUMBER),
+            (r"FileNotFoundError\b", NO_FILE),
+        ],
+    }
+    .reader()
+});
+
+/// Asks the instructor's own `python3` where it finds its packages.
+fn locate() -> Option<Installation> {
+    let answer = ask(&on_path("python3").next()?, &["-c", include_str!("describe.py")])?;
+    let facts = |key: &'static str| answer.lines().filter_map(move |line| line.strip_prefix(key));
+    let variables = facts("variable ").filter_map(|variable| variable.split_once('='));
+    Some(Installation {
+        prefixes: facts("prefix ").map(PathBuf::from).collect(),
+        readable: facts("readable ").map(PathBuf::from).collect(),
+        environment: variables.map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
+        ..Installation::at(facts("program ").next()?.into())
+    })
+}
+
+/// Python exits as a tool with a complaint would when the tool after `-m` is not installed.
+fn lacks_package(command: &[String], said: &str) -> bool {
+    let module = command.iter().skip_while(|word| *word != "-m").nth(1);
+    let missing = said.trim().split_once(": No module named ").filter(|(python, _)| !python.contains('\n'));
+    module.zip(missing).is_some_and(|(module, (_, missing))| module == missing)
+}
+
+/// A line that names UTF-8 in a file that is not UTF-8 came from a template, and states nothing.
+fn states_encoding(source: &[u8], _: &[String]) -> bool {
+    let opening = source.split(|&byte| byte == b'\n').take(2);
+    let mut lines = opening.map(|line| String::from_utf8_lossy(line).to_lowercase());
+    lines.any(|line| {
+        line.starts_with('#') && line.replace('=', ":").contains("coding:") && !line.contains("utf")
+    })
+}
+
+fn entry_points(files: &[DataFile]) -> Vec<Candidate> {
+    let imported = imports::imported_words(sources(files, Language::Python));
+    let candidate = |script: &DataFile| {
+        let (module, source) = (stem(&script.name).to_lowercase(), text(script));
+        let installs = module == "setup" && words(&source).any(|word| word == "setuptools");
+        Candidate {
+            is_root: module != "__init__" && !installs && !imported.contains(&module),
+            acts: !installs && acts(&source),
+            ..script.into()
+        }
+    };
+    sources(files, Language::Python).map(candidate).collect()
+}
+
+/// Whether a line at the top level calls something or starts a statement's block.
+fn acts(source: &str) -> bool {
+    let inert = [" ", "\t", "#", "@", ")", "def ", "async ", "class ", "from "];
+    source.lines().any(|line| !inert.iter().any(|start| line.starts_with(start)) && line.contains(['(', ':']))
+}
+
+fn build(project: &Project, workspace: &mut dyn Workspace) -> Result<Entry, BuildError> {
+    let main = project.main.ok_or(BuildError::NoEntry)?;
+    let check = strings(&["-S", "-c", include_str!("check.py"), &main.name]);
+    workspace.run(&project.toolchain.command(project.flags.iter().cloned().chain(check)))?;
+    imports::respell(project, workspace)?;
+    add_font_cache(project, workspace)?;
+    let imports::Start { module, roots } = imports::start(main, project, workspace)?;
+    let mut args = project.flags.to_vec();
+    args.extend(module.map_or_else(|| vec![argument(&main.name)], |module| vec!["-m".into(), module]));
+    Ok(Entry::Hosted { language: Language::Python, args, roots })
+}
+
+/// matplotlib lists the system's fonts under the home folder, which takes seconds, and each run has a new home.
+fn add_font_cache(project: &Project, workspace: &dyn Workspace) -> Result<(), BuildError> {
+    const CACHE: &str = ".cache/matplotlib";
+    let imported = imports::imported_words(sources(project.files, Language::Python));
+    if !["matplotlib", "pylab", "seaborn"].iter().any(|&package| imported.contains(package)) {
+        return Ok(());
+    }
+    let list_fonts = project.toolchain.command(strings(&["-c", "import matplotlib.font_manager"]));
+    let home = workspace.shared().prepared(CACHE, 0, &|home| home.run(&list_fonts).map(drop));
+    let entries = home.and_then(|home| home.join(CACHE).read_dir().ok()).into_iter().flatten().flatten();
+    let copy = |entry: std::fs::DirEntry| {
+        let name = format!("{CACHE}/{}", entry.file_name().to_string_lossy());
+        Some(DataFile { name, bytes: std::fs::read(entry.path()).ok()?.into(), executable: false })
+    };
+    Ok(workspace.write(&Vec::from_iter(entries.filter_map(copy)))?)
+}
