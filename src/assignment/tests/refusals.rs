@@ -82,7 +82,7 @@ fn an_assignment_that_would_misgrade_is_refused() {
         ("---\nname: a\n---\nname: b", "3: `---` starts a second YAML document"),
         ("groups:\n  g: {points: 5}", "2: unknown key `points`; did you mean `weight`?"),
         ("- a", "1: expected a mapping, found a list"),
-        ("name: a\n\tcases: []", "2: not valid YAML"),
+        ("name: a\n\tcases: []", "2: this line is indented with a tab"),
         ("novelty: 1\nformat: 2", "2: this gradeline reads `format` 1, not 2"),
         ("name: a\nrefrence: solution.c", "2: unknown key `refrence`; did you mean `reference`?"),
         ("name: a\nreference: solution.py", "2: cannot read solution.py"),
@@ -136,4 +136,27 @@ fn size_nesting_and_aliases_have_limits() {
     assert!(lab.refusal(format!("- &a0 x\n{doublings}")).contains("aliases expand too many times"));
     std::fs::File::create(lab.0.path().join("huge")).unwrap().set_len(1 << 30).unwrap();
     assert!(lab.refusal(one_case("files: [huge]")).contains("over the limit of 512 MiB"));
+}
+
+#[test]
+fn a_tab_or_a_special_space_in_the_indentation_is_named_with_its_line() {
+    let good = "reference: solution.c\ncases:\n  - name: a\n    expect: |\n      one\n      \ttwo\n    input:\n      - 3\n";
+    let changes = [
+        ("  - name", "\t- name", "3: this line is indented with a tab"),
+        ("  - name", "\u{a0}\u{a0}- name", "3: this line is indented with a no-break space"),
+        ("- name", "-\u{a0}name", "3: this line is indented with a no-break space"),
+        ("    input", "\tinput", "7: this line is indented with a tab"),
+        ("    input", " \u{a0} \u{a0}input", "7: this line is indented with a no-break space"),
+        ("    input", "\u{3000}\u{3000}input", "7: this line is indented with a special space (U+3000)"),
+        // This one is valid YAML, and would type the dash too.
+        ("      - 3", "     \u{a0}- 3", "8: this line is indented with a no-break space"),
+        ("- 3", "- [3", "9: not valid YAML"),
+    ];
+    let lab = Lab::new();
+    for (from, to, told) in changes {
+        let refusal = lab.refusal(good.replace(from, to));
+        assert!(refusal.starts_with(&format!("assignment.yaml:{told}")), "{to:?}: {refusal}");
+    }
+    let text = lab.load(good.replace("one", "\u{a0}one")).cases.remove(0).expect.unwrap();
+    assert_eq!(text, "\u{a0}one\n\ttwo\n".as_bytes());
 }

@@ -5,6 +5,7 @@
 //! message needs a line, a third time up to the part in question.
 
 mod de;
+mod indentation;
 mod tree;
 
 use std::fmt::Display;
@@ -29,7 +30,8 @@ impl Document {
 
     /// `path` names the file in messages.
     pub fn parse(path: &Path, text: String) -> Result<Self> {
-        match tree::parse(&text) {
+        let parsed = tree::parse(&text);
+        match indentation::fault(&text, parsed.as_ref().map(|(root, _)| root)).map_or(parsed, Err) {
             Ok((root, size)) => Ok(Self { path: path.to_owned(), text, root, size }),
             Err(fault) => Err(located(path, fault.line, fault.message)),
         }

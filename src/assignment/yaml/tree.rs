@@ -157,10 +157,7 @@ impl Walk {
 fn explain_syntax(message: &str) -> String {
     const ADVICE: [(&str, &str); 7] = [
         ("expected ',' or", "close the bracket, and inside it put text with punctuation in quotes"),
-        (
-            "cannot start any token",
-            "indent with spaces, not tabs, and put text that starts with @, % or ` in quotes",
-        ),
+        ("cannot start any token", "put text that starts with @, % or ` in quotes"),
         ("mapping values are not allowed", "check the indentation, and put text that holds `: ` in quotes"),
         ("unknown anchor", "put text that starts with * in quotes"),
         ("alphabetic or numeric character", "put text that starts with * or & in quotes"),
