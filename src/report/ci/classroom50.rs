@@ -54,10 +54,16 @@ fn whole_points(tests: &[Test], score: f64) -> Vec<(u64, u64)> {
     let mut points: Vec<_> = tests.iter().map(share).collect();
 
     let sum: u64 = points.iter().map(|(score, _)| score).sum();
-    let (mut owed, mut excess) = (whole(score).saturating_sub(sum), sum.saturating_sub(whole(score)));
+    // Rounding must not turn a failure into full marks.
+    let total =
+        if score < before - 1e-4 { whole(score).min(whole(before).saturating_sub(1)) } else { whole(score) };
+    let (mut owed, mut excess) = (total.saturating_sub(sum), sum.saturating_sub(total));
     let mut order: Vec<_> = (0..tests.len()).rev().collect();
-    // A test that earned something is the natural place for what rounding left over.
-    order.sort_by_key(|&index| tests[index].score <= 0.0);
+    // A test that earned something is the natural place for what rounding left over. Points are given
+    // to a passed test first, and taken from a failed one first.
+    order.sort_by_key(|&index| {
+        (tests[index].score <= 0.0, (tests[index].outcome == Outcome::Failed) == (owed > 0))
+    });
     for index in order {
         let (score, max_score) = &mut points[index];
         let (given, taken) = (owed.min(*max_score - *score), excess.min(*score));

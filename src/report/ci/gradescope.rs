@@ -11,13 +11,16 @@ use crate::report::{Invocation, summary, text};
 /// Every format is given as `text`: the default for the top-level output renders HTML.
 pub fn results(submission: &SubmissionResult, invocation: &Invocation) -> Value {
     let Some(score) = submission.score else {
-        // Any score here, even one test's, would be recorded as the student's.
         let output =
             paragraph(&[format!("{GRADER_ERROR}. Tell your instructor."), summary::grader_error(submission)]);
-        return json!({"output": output, "output_format": "text"});
+        // Gradescope requires a score or tests. A test that is worth nothing meets that without judging the work.
+        let test = json!({"name": "The autograder failed", "status": "failed", "score": 0, "max_score": 0});
+        return json!({"output": output, "output_format": "text", "tests": [test]});
     };
     let feedback = Feedback::new(submission);
     let obstacle = feedback.obstacle.as_ref().map(text::obstacle).unwrap_or_default();
+    let mut tests = super::tests(submission, invocation);
+    round_together(&mut tests);
     json!({
         "score": rounded(score),
         "output": obstacle + &paragraph(&feedback.notes),
@@ -25,15 +28,31 @@ pub fn results(submission: &SubmissionResult, invocation: &Invocation) -> Value 
         "test_output_format": "text",
         "test_name_format": "text",
         "stdout_visibility": "hidden",
-        "tests": super::tests(submission, invocation).iter().map(entry).collect::<Value>(),
+        "tests": tests.iter().map(entry).collect::<Value>(),
     })
+}
+
+/// Rounds the running totals, so that the tests add up to the score and to the maximum: six tests that share 10 points
+/// would each round to 1.67. Those with full marks are counted first, which keeps their marks full.
+fn round_together(tests: &mut [Test]) {
+    let mut tests: Vec<_> = tests.iter_mut().collect();
+    tests.sort_by_key(|test| test.score != test.max_score);
+    let step = |total: &mut f64, points: f64| {
+        let before = rounded(*total);
+        *total += points;
+        rounded(rounded(*total) - before)
+    };
+    let (mut score, mut max_score) = (0.0, 0.0);
+    for test in tests {
+        (test.score, test.max_score) = (step(&mut score, test.score), step(&mut max_score, test.max_score));
+    }
 }
 
 fn entry(test: &Test) -> Value {
     let mut entry = json!({
         "name": test.name,
-        "score": rounded(test.score),
-        "max_score": rounded(test.max_score),
+        "score": test.score,
+        "max_score": test.max_score,
         "output": test.details,
         "output_format": "text",
         "visibility": if test.hidden { "after_published" } else { "visible" },

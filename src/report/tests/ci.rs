@@ -28,7 +28,9 @@ fn a_grader_error_is_never_a_zero() {
     assert!(junit.contains("<error") && !junit.contains("<failure"), "{junit}");
 
     let gradescope = json(Format::Gradescope, struck_by_a_grader_error());
-    assert!(gradescope.get("score").is_none() && gradescope.get("tests").is_none(), "{gradescope}");
+    assert!(gradescope.get("score").is_none(), "{gradescope}");
+    let [test] = &gradescope["tests"].as_array().unwrap()[..] else { panic!("{gradescope}") };
+    assert_eq!([&test["score"], &test["max_score"]], [0, 0]);
 
     let mut out = Vec::new();
     let outcome =
@@ -84,8 +86,38 @@ fn classroom50_scales_fractions_up_and_leaves_whole_points_alone() {
     assert_eq!(totals(100.0 / 3.0, 3), (67, 100));
 }
 
+#[test]
+fn classroom50_never_rounds_a_failure_up_to_full_marks() {
+    let passes = CaseResult { score: 99.86, max_score: 99.86, ..passed("a") };
+    let fails = CaseResult { max_score: 0.14, ..failed("b", Cause::WrongText, Evidence::default()) };
+    let result = json(Format::Classroom50, student("s", vec![passes, fails]));
+    assert_eq!([&result["score"], &result["max-score"]], [99, 100]);
+}
+
 proptest! {
     #![proptest_config(seeded())]
+
+    #[test]
+    fn gradescopes_tests_add_up_to_the_totals_and_a_pass_has_full_marks(
+        cases in prop::collection::vec((1..40u8, 0..=3u8), 1..30),
+    ) {
+        let case = |&(sevenths, thirds): &(u8, u8)| {
+            let max_score = f64::from(sevenths) / 7.0;
+            CaseResult { score: max_score * (f64::from(thirds) / 3.0), max_score, ..passed("a") }
+        };
+        let submission = student("s", cases.iter().map(case).collect());
+        let max_score = submission.max_score;
+
+        let result = json(Format::Gradescope, submission);
+        let tests = result["tests"].as_array().unwrap();
+        let sum = |field: &str| tests.iter().map(|test| test[field].as_f64().unwrap()).sum::<f64>();
+        prop_assert!((sum("score") - result["score"].as_f64().unwrap()).abs() < 1e-9);
+        prop_assert!((sum("max_score") - max_score).abs() <= 0.005);
+        for (test, (_, thirds)) in tests.iter().zip(cases) {
+            prop_assert_eq!(test["score"] == test["max_score"], thirds == 3);
+            prop_assert_eq!(test["score"] == 0.0, thirds == 0);
+        }
+    }
 
     #[test]
     fn classroom50_points_are_whole_in_range_and_add_up(
@@ -107,6 +139,7 @@ proptest! {
         prop_assert!(tests.iter().all(|[score, max_score]| score <= max_score));
         let [score, max_score] = points(&result);
         prop_assert_eq!([score, max_score], [0, 1].map(|field| tests.iter().map(|test| test[field]).sum::<u64>()));
+        prop_assert_eq!(score == max_score, share > 1.0 - 1e-5);
         prop_assert!((score as f64 - share * max_score as f64).abs() <= 1.0);
     }
 }
