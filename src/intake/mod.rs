@@ -12,6 +12,7 @@ mod restore;
 mod roster;
 mod submission;
 mod tree;
+pub mod worksheet;
 
 use std::collections::HashSet;
 use std::path::Path;

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use unicode_normalization::UnicodeNormalization;
 
 use super::Submission;
+use super::worksheet::Worksheet;
 use crate::table::{Row, Table, key};
 
 /// Best first: a student who handed in nothing is listed under the first that the table has.
@@ -112,13 +113,18 @@ impl People {
         Self::new(class.iter().map(|each| Person { ids: ids(each), ..Person::default() }).collect(), false)
     }
 
-    /// `more_ids` are columns of ids under headings that are not known here.
-    pub fn of(table: &Table, more_ids: &[usize]) -> Self {
+    /// `worksheet` says where the ids and names are if the table is Moodle's.
+    pub fn of(table: &Table, worksheet: Option<Worksheet>) -> Self {
         let header = &table.header;
-        let mut ids = more_ids.to_vec();
-        ids.extend(ID_HEADINGS.iter().filter_map(|heading| header.column(&[heading])));
+        let worksheet = worksheet.as_ref();
+        let mut ids = Vec::from_iter(worksheet.map(|_| 0));
+        let headed = ID_HEADINGS.iter().filter_map(|heading| header.column(&[heading]));
+        for column in headed.chain(worksheet.and_then(|sheet| sheet.email)) {
+            ids.extend((!ids.contains(&column)).then_some(column));
+        }
         let [name, given, family, group] = [NAME_HEADINGS, GIVEN_HEADINGS, FAMILY_HEADINGS, GROUP_HEADINGS]
             .map(|headings| header.column(headings));
+        let name = name.or(worksheet.and_then(|sheet| sheet.name));
         let person = |(index, row): (usize, &Row)| {
             let cell =
                 |column: Option<usize>| column.map(|column| row.cell(column)).filter(|cell| !cell.is_empty());
@@ -131,7 +137,11 @@ impl People {
                 None => parts.join(" "),
             };
             let ids = ids.iter().filter_map(|&column| cell(Some(column)));
-            let ids: Vec<String> = ids.map(|id| bare_id(id).to_owned()).filter(|id| !id.is_empty()).collect();
+            let mut ids: Vec<String> =
+                ids.map(|id| bare_id(id).to_owned()).filter(|id| !id.is_empty()).collect();
+            if let Some(number) = worksheet.and_then(|sheet| sheet.number(ids.first()?)) {
+                ids.insert(0, number.to_owned());
+            }
             let is_summary = matches!(&*key(&(ids.concat() + &name)), "" | "total" | "average" | "mean");
             let is_person = !is_summary && !is_points_possible(row);
             let name = (!name.is_empty()).then_some(name);

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::Submission;
 use super::people::{Claim, MatchedBy, Owner, People, Person, label};
+use super::worksheet::{LEAST_COLUMNS, Worksheet};
 use crate::error::{Error, Result};
 use crate::table::Table;
 
@@ -14,8 +15,9 @@ pub struct Roster {
 
 impl Roster {
     pub fn read(path: &Path) -> Result<Self> {
-        let table = Table::read(path, "a column headed id, username, email or name", People::headings)?;
-        let people = People::of(&table, &[]).without_repeats();
+        let table = Table::read(path, "a column headed id, username, email or name", People::headings)
+            .or_else(|unknown_headings| translated_worksheet(path).ok_or(unknown_headings))?;
+        let people = People::of(&table, Worksheet::recognise(&table)).without_repeats();
         if people.all.is_empty() {
             return Err(Error::input(format_args!("{} lists nobody", path.display())));
         }
@@ -80,6 +82,11 @@ impl Roster {
         }
         vec![submission]
     }
+}
+
+fn translated_worksheet(path: &Path) -> Option<Table> {
+    let table = Table::read(path, "", |row| row.cells.len() >= LEAST_COLUMNS).ok()?;
+    Worksheet::recognise(&table).is_some().then_some(table)
 }
 
 fn as_own(work: &Submission, person: &Person) -> Submission {

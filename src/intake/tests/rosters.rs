@@ -83,3 +83,23 @@ fn a_roster_is_read_whatever_its_rows_hold_or_repeat() {
         );
     }
 }
+
+#[test]
+fn a_moodle_worksheet_in_any_language_is_a_roster() {
+    let roster = "Identificador,Nombre completo,Dirección de correo,Estado,Calificación,Máxima,Cambiable,Modificada\n\
+        Participante7301,Ana Ruiz,a1@example.edu,Enviado,,\"10,00\",Sí,-\n\
+        Participante7302,Ana Ruiz,a2@example.edu,Sin entrega,,\"10,00\",Sí,-\n";
+    let class = Desk::new().with_roster(roster).class(&[("Ana Ruiz_7301_assignsubmission_file/a.c", b"a")]);
+    assert_eq!(
+        summary(&class),
+        ["Ana Ruiz (7301): a.c=a", "Ana Ruiz (7302): missing: nothing was handed in"]
+    );
+}
+
+#[test]
+fn usernames_that_look_like_participants_keep_their_letters() {
+    let roster =
+        "Username,Name,Email,Year,Lab 1,Lab 2\ns1,Ada,a@example.edu,1,5,5\ns2,Bo,b@example.edu,1,4,5\n";
+    let class = Desk::new().with_roster(roster).class(&[("s1.c", b"a")]);
+    assert_eq!(summary(&class), ["Ada (s1): s1.c=a", "Bo (s2): missing: nothing was handed in"]);
+}

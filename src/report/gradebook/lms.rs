@@ -4,6 +4,7 @@ use regex::Regex;
 
 use crate::error::Result;
 use crate::intake::people::is_points_possible;
+use crate::intake::worksheet::Worksheet;
 use crate::table::{self, Row, Table, key};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -51,13 +52,6 @@ impl Lms {
             Self::Blackboard => has(&["username"]),
             Self::Brightspace => has(&["username", "orgdefinedid"]),
         }
-    }
-
-    /// Columns of ids whose headings may be in any language.
-    pub(super) fn id_columns(self, table: &Table) -> Vec<usize> {
-        let participant = Regex::new(r"^[^0-9@]+[0-9]+$").unwrap();
-        let holds_participants = table.rows.iter().all(|row| participant.is_match(row.cell(0)));
-        if self == Self::Moodle && holds_participants { vec![0] } else { Vec::new() }
     }
 
     pub(super) fn columns(self, table: &Table, wanted: Option<&str>) -> Result<Vec<Column>> {
@@ -139,7 +133,7 @@ fn moodle(table: &Table, wanted: Option<&str>) -> Result<Vec<Column>> {
     }
     let english = header.column(&["identifier"]).and(header.column(&["grade"]));
     let Some(index) = english.or_else(|| header.column(wanted.as_slice())) else { return Ok(Vec::new()) };
-    let is_worksheet = !Lms::Moodle.id_columns(table).is_empty();
+    let is_worksheet = Worksheet::of(table).is_some();
     let maxima =
         header.column(&["maximum grade"]).or((is_worksheet && english.is_none()).then_some(index + 1));
     let maximum =

@@ -9,6 +9,7 @@ use super::words::rounded;
 use crate::error::{Error, Result};
 use crate::grade::{CheckStatus, Results, SubmissionResult};
 use crate::intake::people::{Claim, MatchedBy, Owner, People, label};
+use crate::intake::worksheet::Worksheet;
 use crate::model::Verdict;
 use crate::table::{self, Row, Table, key};
 use lms::Column;
@@ -34,7 +35,7 @@ pub fn fill(results: &Results, request: &Request) -> Result<Filled> {
     let table = Table::read(gradebook, lms.header_description(), |row| lms.is_header(row, column))?;
     let column = choose(lms.columns(&table, column)?, &table, column, &results.assignment)?;
     let maximum = if request.out_of.is_some() { request.out_of } else { lms.maximum(&table, &column)? };
-    let people = People::of(&table, &lms.id_columns(&table));
+    let people = People::of(&table, Worksheet::of(&table).filter(|_| lms == Lms::Moodle));
     let mut filler = Filler {
         lms,
         maximum,

@@ -141,6 +141,19 @@ fn moodle_in_another_language_needs_only_the_grade_columns_name() {
 }
 
 #[test]
+fn moodles_word_for_a_participant_may_be_any_and_need_no_space() {
+    let class = [scored("7301", Some("Ana Ruiz"), 20.0), scored("7302", Some("Ana Ruiz"), 10.0)];
+    for word in ["Participante", "Participant\u{a0}", "参加者", "משתתף\u{200f}", "Участник_", "Katılımcı #"]
+    {
+        let sheet = |[first, second]: [&str; 2]| {
+            format!("Identificador,Nota,Máxima\n{word}7301,{first},10\n{word}7302,{second},10\nMedia,,\n")
+        };
+        let (text, _) = export(Lms::Moodle, Some("Nota"), &sheet(["", ""]), &class).unwrap();
+        assert_eq!(text, sheet(["10", "5"]));
+    }
+}
+
+#[test]
 fn blackboard_matches_usernames_and_skips_calculated_columns() {
     let download = "\"Last Name\",\"First Name\",\"Username\",\"Total [Total Pts: up to 30 Score] |204400\",\"Essay [draft] [Total Pts: 1,000 Score] |204417\"
 \"Okafor\",\"Ada\",\"aokafor\",\"12.00\",\"Needs Grading\"
