@@ -1,17 +1,19 @@
 //! Verdicts and checks in, points out.
 
+use std::collections::{HashMap, HashSet};
+
 use super::results::{CheckStatus, GroupResult, SubmissionResult};
 use crate::assignment::{Assignment, LatePenalty};
 use crate::model::Verdict;
 
 /// Fills in every score of a result whose cases are the assignment's, in order. It can be called again.
 pub fn total(assignment: &Assignment, result: &mut SubmissionResult) {
-    let group_of =
-        |name: &Option<String>| assignment.groups.iter().find(|group| Some(&group.name) == name.as_ref());
-    let failed_groups: Vec<Option<String>> =
-        result.cases.iter().filter(|case| !case.judgement.passed()).map(|case| case.group.clone()).collect();
+    let groups: HashMap<_, _> = assignment.groups.iter().map(|group| (&group.name, group)).collect();
+    let failed = assignment.cases.iter().zip(&result.cases).filter(|(_, scored)| !scored.judgement.passed());
+    let failed_groups: HashSet<_> = failed.map(|(case, _)| &case.group).collect();
+    let mut totals: HashMap<&String, (f64, f64)> = HashMap::new();
     for (case, scored) in assignment.cases.iter().zip(&mut result.cases) {
-        let group = group_of(&case.group);
+        let group = case.group.as_ref().and_then(|name| groups.get(name));
         let share = match scored.judgement.verdict {
             _ if group.is_some_and(|group| group.all_or_nothing && failed_groups.contains(&case.group)) => {
                 0.0
@@ -22,14 +24,17 @@ pub fn total(assignment: &Assignment, result: &mut SubmissionResult) {
         };
         scored.extra_credit = group.is_some_and(|group| group.extra_credit);
         (scored.score, scored.max_score) = (case.points * share, case.points);
+        if let Some(name) = &case.group {
+            let (score, max_score) = totals.entry(name).or_default();
+            (*score, *max_score) = (*score + scored.score, *max_score + scored.max_score);
+        }
     }
     result.groups = (assignment.groups.iter())
         .filter_map(|group| {
-            let members = || result.cases.iter().filter(|case| case.group.as_ref() == Some(&group.name));
-            members().next().map(|_| GroupResult {
+            totals.get(&group.name).map(|&(score, max_score)| GroupResult {
                 name: group.name.clone(),
-                score: sum(members().map(|case| case.score)),
-                max_score: sum(members().map(|case| case.max_score)),
+                score: rounded(score),
+                max_score: rounded(max_score),
                 all_or_nothing: group.all_or_nothing,
                 extra_credit: group.extra_credit,
             })

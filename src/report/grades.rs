@@ -1,5 +1,6 @@
 //! `grades.csv`: one row per student.
 
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 
 use super::feedback::{passes, status};
@@ -35,9 +36,15 @@ pub fn write(results: &Results, stems: &[String], out: impl Write) -> io::Result
     let header = header.chain(groups.iter().map(|name| text_cell(&format!("group: {name}"))));
     table.write_record(header.chain(checks.iter().map(|name| text_cell(&format!("check: {name}")))))?;
     for (student, stem) in submissions.iter().zip(stems) {
-        let row = fixed_cells(student, stem).into_iter();
-        let row = row.chain(groups.iter().map(|name| number(group_score(student, name))));
-        table.write_record(row.chain(checks.iter().map(|name| number(check_score(student, name)))))?;
+        let group_scores = student.groups.iter().map(|group| (&*group.name, group.score));
+        let marked = student.checks.iter().filter(|check| check.status != CheckStatus::Unmarked);
+        let check_scores = marked.map(|check| (&*check.name, check.score));
+        let columns =
+            [(&groups, HashMap::from_iter(group_scores)), (&checks, HashMap::from_iter(check_scores))];
+        let scores = columns.iter().flat_map(|(names, scores): &(_, HashMap<&str, f64>)| {
+            names.iter().map(|name| number(student.score.and(scores.get(name).copied())))
+        });
+        table.write_record(fixed_cells(student, stem).into_iter().chain(scores))?;
     }
     table.flush()
 }
@@ -58,17 +65,8 @@ fn fixed_cells(student: &SubmissionResult, stem: &str) -> [String; COLUMNS.len()
     ]
 }
 
-fn group_score(student: &SubmissionResult, name: &str) -> Option<f64> {
-    student.score.and(student.groups.iter().find(|group| group.name == name)).map(|group| group.score)
-}
-
-fn check_score(student: &SubmissionResult, name: &str) -> Option<f64> {
-    let check = student.score.and(student.checks.iter().find(|check| check.name == name))?;
-    (check.status != CheckStatus::Unmarked).then_some(check.score)
-}
-
 fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     names.filter(|name| seen.insert(*name)).collect()
 }
 

@@ -1,5 +1,7 @@
 //! Where a submission's points came from, row by row.
 
+use std::collections::HashMap;
+
 use crate::grade::{CaseResult, CheckResult, CheckStatus, GroupResult, SubmissionResult};
 use crate::model::{Judgement, Verdict};
 use crate::report::words::{self, fraction, points};
@@ -63,9 +65,8 @@ pub struct Section {
 type Numbered<'a> = (usize, &'a CaseResult);
 
 pub fn case_sections(submission: &SubmissionResult) -> Vec<Section> {
-    let group_of = |case: &CaseResult| {
-        submission.groups.iter().position(|group| Some(&group.name) == case.group.as_ref())
-    };
+    let places: HashMap<_, _> = submission.groups.iter().map(|group| &group.name).zip(0..).collect();
+    let group_of = |case: &CaseResult| -> Option<usize> { places.get(case.group.as_ref()?).copied() };
     let mut members = vec![Vec::new(); submission.groups.len()];
     let mut loose = Vec::new();
     for (index, case) in submission.cases.iter().enumerate() {
