@@ -34,9 +34,47 @@ pub enum Rule {
     Comments(Amount),
     MinFunctions(usize),
     MaxFunctionLines(usize),
-    Forbid(Vec<String>),
+    MinClasses(usize),
+    /// A name may be a [`Construct`]'s. `within` names functions, and is empty for the whole program.
+    Forbid {
+        names: Vec<String>,
+        within: Vec<String>,
+    },
+    /// Each entry lists the names of which one must be used.
+    Require {
+        names: Vec<Vec<String>>,
+        within: Vec<String>,
+    },
     Command(Vec<String>),
     Manual,
+}
+
+/// What `forbid` and `require` can name besides a word of the source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Construct {
+    Recursion,
+    ArrayOfStructs,
+    LinkedList,
+    Method,
+    Inheritance,
+}
+
+impl Construct {
+    const NAMES: [(&str, Self); 5] = [
+        ("recursion", Self::Recursion),
+        ("array of structs", Self::ArrayOfStructs),
+        ("linked list", Self::LinkedList),
+        ("class with methods", Self::Method),
+        ("inheritance", Self::Inheritance),
+    ];
+
+    pub fn named(name: &str) -> Option<Self> {
+        let name = name.replace('-', " ");
+        Self::NAMES
+            .iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(&name))
+            .map(|&(_, construct)| construct)
+    }
 }
 
 /// Whether the facts in a header need their labels.
@@ -96,8 +134,15 @@ pub struct RawCheck {
     min_functions: Option<usize>,
     /// The most lines of code in one function.
     max_function_lines: Option<usize>,
-    /// Functions, keywords, classes and modules that must not be used.
+    /// The least number of classes or structs.
+    min_classes: Option<usize>,
+    /// Functions, keywords, classes, modules and constructs, such as `recursion`, that must not be used.
     forbid: Option<OneOrMore<String>>,
+    /// Names, as for `forbid`, that must be used. `malloc|calloc` allows either.
+    require: Option<OneOrMore<String>>,
+    /// With `forbid` or `require`: the functions that the rule applies to, each with the helpers that it calls.
+    #[serde(rename = "in")]
+    within: Option<OneOrMore<String>>,
     /// A command that must exit with 0. `{sources}` stands for the source files.
     command: Option<CommandLine>,
     /// The mark is given by hand, in marks.csv.
@@ -132,28 +177,45 @@ impl RawCheck {
             let split = |entry: &String| entry.split('|').map(|one| one.trim().to_owned()).collect();
             entries.into_vec().iter().map(split).collect()
         };
+        let within = self.within.map(OneOrMore::into_vec).unwrap_or_default();
         let rules = [
             self.files.map(either).map(Rule::Files),
             self.header.map(either).map(|fields| Rule::Header(fields, self.labels.unwrap_or_default())),
             self.comments.map(Rule::Comments),
             self.min_functions.map(Rule::MinFunctions),
             self.max_function_lines.map(Rule::MaxFunctionLines),
-            self.forbid.map(|names| Rule::Forbid(names.into_vec())),
+            self.min_classes.map(Rule::MinClasses),
+            self.forbid.map(|names| Rule::Forbid { names: names.into_vec(), within: within.clone() }),
+            self.require.map(either).map(|names| Rule::Require { names, within: within.clone() }),
             self.command.map(|command| Rule::Command(command.0)),
             self.manual.then_some(Rule::Manual),
         ];
         let Ok([rule]) = <[Rule; 1]>::try_from(rules.into_iter().flatten().collect::<Vec<_>>()) else {
             return Err("a check needs exactly one of `files`, `header`, `comments`, `min_functions`, \
-                        `max_function_lines`, `forbid`, `command` and `manual`"
+                        `min_classes`, `max_function_lines`, `forbid`, `require`, `command` and `manual`"
                 .into());
         };
-        let is_blank = |name: &String| !name.contains(char::is_alphanumeric);
+        match &rule {
+            Rule::Forbid { names, .. } => check_usage(names, &within)?,
+            Rule::Require { names, .. } => {
+                let names = names.concat();
+                check_usage(&names, &within)?;
+                // Nobody could meet it, so every student would lose the marks.
+                if let Some(name) =
+                    names.iter().find(|name| name.contains(' ') && Construct::named(name).is_none())
+                {
+                    let known = Construct::NAMES.map(|(known, _)| known).join(", ");
+                    return Err(format!("`{name}` is neither one name nor a construct; those are {known}"));
+                }
+            }
+            _ if !within.is_empty() => return Err("`in` needs `forbid` or `require`".into()),
+            _ => {}
+        }
         let is_column = |column: &str| table::key(&self.name.0) == column;
         match &rule {
             Rule::Files(names) | Rule::Header(names, _) if names.iter().flatten().any(is_blank) => {
                 Err("a name is empty")
             }
-            Rule::Forbid(names) if names.iter().any(is_blank) => Err("a name is empty"),
             _ if self.labels.is_some() && !matches!(rule, Rule::Header(..)) => Err("`labels` needs `header`"),
             Rule::Manual if self.points.is_some() && self.deduct.is_some() => {
                 Err("a `manual` check has `points` or `deduct`, not both")
@@ -180,5 +242,21 @@ impl RawCheck {
             cost: deduct.or(points).unwrap_or(0.0),
             cap: cap.or(points).or(deduct).unwrap_or(0.0),
         })
+    }
+}
+
+fn is_blank(name: impl AsRef<str>) -> bool {
+    !name.as_ref().contains(char::is_alphanumeric)
+}
+
+fn check_usage(names: &[String], within: &[String]) -> Result<(), String> {
+    if names.iter().chain(within).any(is_blank) {
+        return Err("a name is empty".into());
+    }
+    let is_of_a_program =
+        |name: &&String| Construct::named(name).is_some_and(|one| one != Construct::Recursion);
+    match names.iter().find(is_of_a_program).filter(|_| !within.is_empty()) {
+        Some(name) => Err(format!("`{name}` describes a whole program, so it cannot be used with `in`")),
+        None => Ok(()),
     }
 }

@@ -24,7 +24,7 @@ mod write;
 mod yaml;
 
 pub use cases::CASES_FOLDER;
-pub use checks::{Amount, Check, Labels, Rule};
+pub use checks::{Amount, Check, Construct, Labels, Rule};
 pub use folder::plain_text;
 pub use generate::{Alternative, Expression, Generator, Pattern, Span, Value};
 pub use load::{FILE_NAME, draft_case, load, load_draft};

@@ -8,6 +8,8 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
+use super::Shape;
+
 /// Kinds of node.
 type Kinds = &'static [&'static str];
 
@@ -39,6 +41,8 @@ pub struct Grammar {
     pub member_imports: Kinds,
     /// They give the field `alias` as a new name to their first named child.
     pub aliases: Kinds,
+    /// The types and declarations that it makes, by which `require` finds a program's data structures.
+    pub shapes: for<'a, 'tree> fn(Spot<'a, 'tree>) -> Vec<Shape<'tree>>,
 
     /// Code in which a change is no bug of the kind that cases can catch.
     pub is_inert: fn(Spot) -> bool,

@@ -11,8 +11,10 @@ mod crash;
 mod failure;
 mod grammar;
 mod profile;
+mod shape;
 mod source;
 mod toolchain;
+mod typing;
 mod workspace;
 
 pub use crash::{Crash, Crashes, Sanitizer};
@@ -21,7 +23,8 @@ pub use grammar::{Definition, Form, Grammar, Spot, Use};
 pub use profile::{Allowance, Files, Launch, Profile, Runtime, Tools};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-pub use source::{Candidate, Links, folder_of, sources, stem};
+pub use shape::{Declaration, Role, Shape};
+pub use source::{Candidate, Links, folder_of, sources, stem, words};
 pub use toolchain::{Installation, Toolchain, add_variable, on_path};
 pub use workspace::{BuildError, Entry, OWN_NAME, Preparation, Project, Repair, Shared, Workspace};
 

@@ -138,6 +138,8 @@ fn section(key: &str, items: impl Iterator<Item = String>) -> Option<String> {
 fn check(Check { name, rule, languages, points, cost, cap }: &Check) -> String {
     let either =
         |entries: &[Vec<String>]| list(&entries.iter().map(|names| names.join("|")).collect::<Vec<_>>());
+    let scope =
+        |within: &[String]| if within.is_empty() { String::new() } else { format!(", in: {}", list(within)) };
     let mut entries = vec![format!("name: {}", scalar(name))];
     entries.push(match rule {
         Rule::Files(names) => format!("files: {}", either(names)),
@@ -147,7 +149,9 @@ fn check(Check { name, rule, languages, points, cost, cap }: &Check) -> String {
         Rule::Comments(Amount::Percent(percent)) => format!("comments: {percent}%"),
         Rule::MinFunctions(least) => format!("min_functions: {least}"),
         Rule::MaxFunctionLines(most) => format!("max_function_lines: {most}"),
-        Rule::Forbid(names) => format!("forbid: {}", list(names)),
+        Rule::MinClasses(least) => format!("min_classes: {least}"),
+        Rule::Forbid { names, within } => format!("forbid: {}{}", list(names), scope(within)),
+        Rule::Require { names, within } => format!("require: {}{}", either(names), scope(within)),
         Rule::Command(command) => format!("command: {}", list(command)),
         Rule::Manual => "manual: true".into(),
     });

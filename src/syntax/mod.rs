@@ -1,13 +1,16 @@
 //! Source text in; what it defines and calls, and the small bugs that could be planted in it, out.
 
 mod calls;
+mod code;
 mod mutations;
 mod outline;
+mod structure;
 #[cfg(test)]
 mod tests;
 mod tree;
 
 pub use calls::Names;
+pub use code::{Certainty, Code, Outlines, Place, Scope};
 pub use mutations::{Mutation, MutationKind, mutations};
 pub use outline::Outline;
 

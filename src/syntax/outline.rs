@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use tree_sitter::Node;
 
 use super::Names;
-use super::tree::{Parsed, declared_name, is_comment, is_function, line};
+use super::structure::Structure;
+use super::tree::{Parsed, declared_name, is_comment, is_function};
 use crate::language::{Grammar, Language, Spot};
 
 #[derive(Debug, Default)]
@@ -20,6 +21,9 @@ pub struct Outline {
     /// Includes what looks like a function where the parser was lost.
     pub function_count: usize,
     pub names: Names,
+    pub(super) structure: Structure,
+    /// The parser was lost somewhere.
+    pub has_gaps: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -81,6 +85,7 @@ impl Reader {
             self.in_header = false;
         }
         self.outline.names.note(grammar, spot);
+        self.outline.structure.note(grammar, spot);
         if let Some(code) = (grammar.unparsed_code)(spot) {
             self.unparsed(&code, node);
         }
@@ -117,15 +122,17 @@ impl Reader {
     /// Such as a macro's body, which may hold calls and a comment.
     fn unparsed(&mut self, code: &str, body: Node) {
         let Some(inner) = Parsed::new(self.grammar, code.as_bytes()) else { return };
-        let mut names = Names::default();
+        let (mut names, mut structure) = (Names::default(), Structure::default());
         inner.walk(|spot| {
             if is_comment(self.grammar, spot) {
                 self.comment(&spot.text(), body.start_position().row + spot.node.start_position().row);
             }
             names.note(self.grammar, spot);
+            structure.note(self.grammar, spot);
             true
         });
-        self.outline.names.add_calls_of(names, line(body));
+        self.outline.names.add_calls_of(names, body);
+        self.outline.structure.add_snippet(structure, body);
     }
 
     fn finish(mut self, was_lost: bool) -> Outline {
@@ -140,6 +147,7 @@ impl Reader {
             code_lines: code_before[rows.end() + 1] - code_before[*rows.start()],
         };
         self.outline.functions = self.functions.into_iter().map(measure).collect();
+        self.outline.has_gaps = was_lost;
         self.outline.code_lines = code_before[self.has_code.len()];
         self.outline.comment_lines = self.has_comment.iter().filter(|&&comment| comment).count();
         if was_lost {

@@ -9,6 +9,9 @@ use crate::language::{Grammar, Spot};
 /// The parser reports progress every hundred steps or so. Counting reports, not time, keeps results repeatable.
 const MOST_REPORTS: usize = 30_000;
 
+/// How a method names the object or the class that it belongs to.
+pub const ITSELF: [&str; 4] = ["self", "this", "Self", "cls"];
+
 pub struct Parsed<'a> {
     source: &'a [u8],
     tree: Tree,
@@ -84,4 +87,9 @@ pub fn declared_name(node: Node) -> Option<Node> {
         };
     }
     Some(node)
+}
+
+/// How many parameters or arguments are in a list of them.
+pub fn item_count(list: Node) -> usize {
+    list.named_children(&mut list.walk()).filter(|item| !item.kind().ends_with("comment")).count()
 }

@@ -3,6 +3,7 @@
 use predicates::str::contains;
 use serde_json::Value;
 
+use crate::games::findings;
 use crate::support::{Project, verdicts};
 
 const PLAIN_C: &str = "#include <stdio.h>\nint main(void) { puts(\"hi\"); return 0; }\n";
@@ -78,6 +79,41 @@ fn the_instructors_own_files_are_not_examined() {
 }
 
 #[test]
+fn rules_about_one_function_cover_its_helpers_and_survive_packing() {
+    let project = project(
+        "- {name: recursive, require: [recursion, malloc|calloc], in: [down, up], points: 4, deduct: 1}
+- {name: no loops, forbid: [for, while], in: [down, across], points: 4, deduct: 1}
+- {name: types, min_classes: 1, points: 1}
+- {name: header, header: [date], labels: optional, points: 1}",
+    );
+    project.write(
+        "a.c",
+        "// 1 May 2026
+#include <stdio.h>
+#include <stdlib.h>
+void *grab(void) { while (0) continue; return calloc(1, 1); }
+void down(int n) { free(grab()); if (n) down(n - 1); }
+void up(int n) { for (; n < 3; n++) continue; }
+int main(void) { for (int i = 0; i < 1; i++) puts(\"hi\"); }
+",
+    );
+    project.gradeline(&["pack", "lab", "--for", "students", "--out", "pack"]).assert().success();
+    for assignment in ["lab", "pack"] {
+        let class = [project.check(&[assignment, "a.c"])];
+        assert_eq!(outcomes(&class[0]), [("fail", 2.0), ("fail", 2.0), ("fail", 0.0), ("pass", 1.0)]);
+        let expected = [
+            "`up` must use recursion",
+            "`up` must use `malloc` or `calloc`",
+            "there is no function named `across`",
+            "`while` is not allowed in `down` or in what it calls",
+            "classes: found 0, expected at least 1",
+        ];
+        assert_eq!(findings(&class)[0].1, expected);
+        assert_eq!(class[0]["checks"][1]["findings"][1]["location"]["line"], 4);
+    }
+}
+
+#[test]
 fn a_command_decides_by_its_exit_status_and_its_words_are_shown() {
     let project =
         project("- {name: warnings, command: [gcc, -Wall, -Werror, -fsyntax-only, '{sources}'], points: 2}");
@@ -105,6 +141,14 @@ fn a_bad_check_is_refused_with_its_line() {
         ("- {name: a, comments: 1, manual: true}", ":3: a check needs exactly one of"),
         ("- {name: a, comments: 1, cap: 2}", ":3: `cap` needs `deduct`"),
         ("- {name: a, comments: 1, deduct: -2}", ":3: `deduct`: expected a number of 0 or more"),
+        ("- {name: a, comments: 1, in: f}", ":3: `in` needs `forbid` or `require`"),
+        ("- {name: a, comments: 1, labels: optional}", ":3: `labels` needs `header`"),
+        ("- {name: a, require: linked list, in: f}", ":3: `linked list` describes a whole program"),
+        (
+            "- {name: a, require: [free, linked lists]}",
+            ":3: `linked lists` is neither one name nor a construct",
+        ),
+        ("- {name: a, require: 'malloc|'}", ":3: a name is empty"),
         ("- {name: Comment, manual: true}", ":3: this name is taken by a column"),
         ("- {name: a, manual: true}\n- {name: A, manual: true}", ":4: duplicate check name"),
     ];

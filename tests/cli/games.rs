@@ -111,6 +111,20 @@ pub fn result<'a>(class: &'a [Value], id: &str, case: &str) -> &'a Value {
     cases(submission).find(|result| result["name"] == case).expect(case)
 }
 
+/// The submissions that fail any check, each with what its checks find.
+pub fn findings(class: &[Value]) -> Vec<(&str, Vec<&str>)> {
+    let by_submission = class.iter().map(|submission| {
+        let failed =
+            submission["checks"].as_array().unwrap().iter().filter(|check| check["status"] == "fail");
+        let found = failed.flat_map(|check| check["findings"].as_array().unwrap());
+        (
+            submission["id"].as_str().unwrap(),
+            found.map(|one| one["message"].as_str().unwrap()).collect::<Vec<_>>(),
+        )
+    });
+    by_submission.filter(|(_, found)| !found.is_empty()).collect()
+}
+
 impl Mistake {
     fn is_caught_by(&self, case: &Value) -> bool {
         let Some(turn) = case["turn"].as_u64().filter(|_| case["verdict"] != "pass") else { return false };

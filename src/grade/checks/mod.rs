@@ -4,6 +4,7 @@ mod header;
 mod rules;
 mod sources;
 mod unlabelled;
+mod usage;
 
 use super::{CheckResult, CheckStatus, Finding};
 use crate::assignment::{Assignment, Check, Rule};
@@ -11,7 +12,7 @@ use crate::compare::printable;
 use crate::error::Result;
 use crate::intake::Submission;
 use crate::language::Language;
-use crate::model::Transcript;
+use crate::model::{Location, Transcript};
 use sources::Sources;
 
 /// A student needs no more than this to see the pattern.
@@ -78,4 +79,8 @@ fn needs_source(check: &Check) -> bool {
 
 pub(super) fn finding(message: &str) -> Finding {
     Finding { message: printable(message.as_bytes()), location: None }
+}
+
+fn finding_at(file: &str, line: u32, message: &str) -> Finding {
+    Finding { location: Some(Location { file: printable(file.as_bytes()), line }), ..finding(message) }
 }

@@ -1,20 +1,18 @@
 //! What each rule finds wrong with a submission.
 
 use super::sources::Sources;
-use super::{Finding, Tool, finding, header, unlabelled};
+use super::{Finding, Tool, finding, finding_at, header, unlabelled, usage};
 use crate::assignment::{Labels, Rule};
 use crate::compare::printable;
 use crate::error::{Error, Result};
 use crate::files::base_name;
 use crate::intake::Submission;
 use crate::language::profiles;
-use crate::model::{Ending, Limit, Location};
-use crate::syntax::Outline;
+use crate::model::{Ending, Limit};
+use crate::syntax::{Outline, Outlines};
 
 pub const SOURCES: &str = "{sources}";
 const MOST_LINES_OF_A_TOOL: usize = 12;
-
-type Outlines<'a> = &'a [(&'a str, Outline)];
 
 pub fn findings(rule: &Rule, submission: &Submission, sources: &Sources, tool: Tool) -> Result<Vec<Finding>> {
     let total = |count: fn(&Outline) -> usize| -> Result<usize> {
@@ -34,14 +32,15 @@ pub fn findings(rule: &Rule, submission: &Submission, sources: &Sources, tool: T
         }
         Rule::MinFunctions(least) => shortfall("functions", total(|outline| outline.function_count)?, *least),
         Rule::MaxFunctionLines(most) => long_functions(*most, sources.outlines()?),
-        Rule::Forbid(names) => forbidden_calls(names, sources.outlines()?),
+        Rule::MinClasses(least) => {
+            let code = sources.code()?;
+            if code.is_unclear() { Vec::new() } else { shortfall("classes", code.class_count(), *least) }
+        }
+        Rule::Forbid { names, within } => usage::forbidden(names, within, &sources.code()?),
+        Rule::Require { names, within } => usage::missing(names, within, &sources.code()?),
         Rule::Command(command) => Vec::from_iter(complaint(command, sources, tool)?),
         Rule::Manual => Vec::new(),
     })
-}
-
-fn at(file: &str, line: u32, message: &str) -> Finding {
-    Finding { location: Some(Location { file: printable(file.as_bytes()), line }), ..finding(message) }
 }
 
 fn missing_file(names: &[String], submission: &Submission) -> Option<Finding> {
@@ -63,7 +62,7 @@ fn missing_fields(fields: &[Vec<String>], labels: Labels, title: &str, outlines:
     let all = fields.concat();
     let missing = |(file, outline): &(&str, Outline)| -> Vec<Finding> {
         if fields.is_empty() && !header::has_text(&outline.header) {
-            return vec![at(file, 1, "the file does not open with a comment")];
+            return vec![finding_at(file, 1, "the file does not open with a comment")];
         }
         let gives = |label: &String| {
             header::fills_in(&outline.header, label, &all)
@@ -71,7 +70,7 @@ fn missing_fields(fields: &[Vec<String>], labels: Labels, title: &str, outlines:
         };
         let is_missing = |field: &&Vec<String>| !field.iter().any(gives);
         let ask = |field: &Vec<String>| {
-            at(file, 1, &format!("the opening comment needs a line `{}: ...`", field[0]))
+            finding_at(file, 1, &format!("the opening comment needs a line `{}: ...`", field[0]))
         };
         fields.iter().filter(is_missing).map(ask).collect()
     };
@@ -84,31 +83,13 @@ fn long_functions(most: usize, outlines: Outlines) -> Vec<Finding> {
     let long = functions.filter(|(_, function)| function.code_lines > most);
     long.map(|(file, function)| {
         let (name, lines) = (&function.name, function.code_lines);
-        at(file, function.line, &format!("`{name}` has {lines} lines of code; the most allowed is {most}"))
+        finding_at(
+            file,
+            function.line,
+            &format!("`{name}` has {lines} lines of code; the most allowed is {most}"),
+        )
     })
     .collect()
-}
-
-fn forbidden_calls(names: &[String], outlines: Outlines) -> Vec<Finding> {
-    let program: Vec<_> = outlines.iter().map(|(_, outline)| &outline.names).collect();
-    let is_own_module =
-        |name: &str| outlines.iter().any(|(file, _)| file.split(['/', '.']).any(|part| part == name));
-    let mut findings = Vec::new();
-    for (file, outline) in outlines {
-        // `sort` and `std::sort` may both be listed, but one call is one finding.
-        let mut calls = std::collections::BTreeMap::new();
-        for name in names {
-            let mut found = outline.names.calls_to(name, &program).peekable();
-            if found.peek().is_none() && !is_own_module(name) {
-                calls.extend(outline.names.imports_of(name).map(|line| ((line, None), name)));
-            }
-            calls.extend(found.map(|call| ((call.line, Some(std::ptr::from_ref(call))), name)));
-        }
-        findings.extend(
-            calls.iter().map(|(&(line, _), name)| at(file, line, &format!("`{name}` is not allowed"))),
-        );
-    }
-    findings
 }
 
 fn complaint(command: &[String], sources: &Sources, tool: Tool) -> Result<Option<Finding>> {

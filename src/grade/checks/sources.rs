@@ -7,7 +7,8 @@ use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::intake::{Submission, SubmittedFile};
 use crate::language::Language;
-use crate::syntax::{self, Outline};
+use crate::model::DataFile;
+use crate::syntax::{self, Code, Outline};
 
 const MOST_MEBIBYTES: u64 = 4;
 
@@ -17,18 +18,39 @@ pub struct Sources<'a> {
     pub language: Option<Language>,
     pub files: Vec<(&'a SubmittedFile, Language)>,
     outlines: OnceCell<Result<Vec<(&'a str, Outline)>>>,
+    provided: &'a [DataFile],
+    provided_outlines: OnceCell<Vec<(&'a str, Outline)>>,
 }
 
 impl<'a> Sources<'a> {
     pub fn new(assignment: &'a Assignment, submission: &'a Submission, language: Option<Language>) -> Self {
         let provided = &assignment.recipe.provide;
         let (language, files) = syntax::own_sources(&submission.files, |file| &file.name, language, provided);
-        Self { title: &assignment.name, language, files, outlines: OnceCell::new() }
+        Self {
+            title: &assignment.name,
+            language,
+            files,
+            outlines: OnceCell::new(),
+            provided,
+            provided_outlines: OnceCell::new(),
+        }
     }
 
     /// Each with its file's name.
     pub fn outlines(&self) -> Result<&[(&'a str, Outline)]> {
         self.outlines.get_or_init(|| self.parse()).as_deref().map_err(Error::clone)
+    }
+
+    pub fn code(&self) -> Result<Code<'_>> {
+        let outline = |file: &'a DataFile| {
+            Some((
+                file.name.as_str(),
+                Outline::of(self.language?.reading(&file.name)?, &files::decode(&file.bytes))?,
+            ))
+        };
+        let provided =
+            self.provided_outlines.get_or_init(|| self.provided.iter().filter_map(outline).collect());
+        Ok(Code::new(self.outlines()?, provided))
     }
 
     fn parse(&self) -> Result<Vec<(&'a str, Outline)>> {

@@ -27,6 +27,7 @@ pub const CPP: Grammar = Grammar {
     modules: |spot| Vec::from_iter((spot.kind() == "system_lib_string").then_some(spot.node)),
     member_imports: &["using_declaration"],
     aliases: &[],
+    shapes: super::shapes::shapes,
     is_inert: |spot| match spot.outer_kind(0) {
         "preproc_if" | "preproc_elif" if spot.is_field("condition") => true,
         "array_declarator" => spot.is_field("size"),

@@ -5,6 +5,7 @@ mod crashes;
 mod grammar;
 mod headers;
 mod scan;
+mod shapes;
 
 use std::path::PathBuf;
 

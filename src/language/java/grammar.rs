@@ -28,6 +28,7 @@ pub const GRAMMAR: Grammar = Grammar {
     },
     member_imports: &["import_declaration"],
     aliases: &[],
+    shapes: super::shapes::shapes,
     is_inert: |spot| matches!(spot.kind(), "annotation" | "assert_statement"),
     branches: &["if_statement", "while_statement", "do_statement", "ternary_expression"],
     negated: negated_with_bang,

@@ -6,6 +6,7 @@ mod grammar;
 mod jvm;
 mod resources;
 mod scan;
+mod shapes;
 
 use std::path::Path;
 use std::sync::LazyLock;

@@ -39,6 +39,7 @@ pub const GRAMMAR: Grammar = Grammar {
     },
     member_imports: &["import_from_statement"],
     aliases: &["aliased_import"],
+    shapes: super::shapes::shapes,
     is_inert: |spot| {
         spot.kind() == "assert_statement"
             || spot.kind() == "comparison_operator" && spot.text().starts_with("__name__")

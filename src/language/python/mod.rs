@@ -2,6 +2,7 @@
 
 mod grammar;
 mod imports;
+mod shapes;
 
 use std::path::PathBuf;
 use std::sync::LazyLock;

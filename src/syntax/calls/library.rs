@@ -1,5 +1,6 @@
 //! Which of a file's calls and imports are to a given part of a library, and not to the student's own code.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::{Call, Names, parts};
@@ -18,10 +19,7 @@ impl Names {
     pub fn calls_to<'a>(&'a self, name: &str, program: &'a [&Self]) -> impl Iterator<Item = &'a Call> {
         let wanted = parts(name.trim_end_matches("()"));
         self.calls.iter().filter(move |call| {
-            let path = match self.aliases.get(&call.path[0]) {
-                Some(original) => &[original, &call.path[1..]].concat(),
-                None => &call.path,
-            };
+            let path = &*self.unaliased(call);
             let owner = &path[..path.len() - 1];
             let is_of_class = owner.ends_with(&wanted)
                 && owner.last().is_some_and(|class| is_type(class) && !is_defined(class, program));
@@ -31,6 +29,39 @@ impl Names {
                     && !self.is_to_local(call);
             is_use && !(call.as_value && self.may_be_data(path, program))
         })
+    }
+
+    /// This file's calls to anything that it imports from the module `name`.
+    pub fn calls_into(&self, name: &str) -> impl Iterator<Item = &Call> {
+        let (module, is_imported) = (parts(name), self.imports_of(name).next().is_some());
+        self.calls.iter().filter(move |call| {
+            let brings = |words: &HashSet<String>| {
+                module.iter().all(|part| words.contains(part)) && words.contains(&call.path[0])
+            };
+            // A keyword has no arguments, and is among the words of an import without being imported.
+            let is_member = call.arguments.is_some()
+                && self.imports.iter().any(brings)
+                && !module.contains(&call.path[0]);
+            is_imported && (is_member || self.unaliased(call).starts_with(&module))
+        })
+    }
+
+    /// Whether an import lets members of `module` be named without it.
+    pub fn imports_from(&self, module: &str) -> bool {
+        self.imports.iter().any(|words| words.contains(module))
+    }
+
+    /// Whether one of this file's calls may be to a function of the student's, and not to a parameter or the library.
+    pub fn may_be_own(&self, call: &Call, program: &[&Self]) -> bool {
+        let is_bare = call.path.len() == 1 && !self.is_to_local(call);
+        call.on_itself || is_bare || call.path.len() > 1 && self.is_own(&call.path, call.on_object, program)
+    }
+
+    fn unaliased<'a>(&self, call: &'a Call) -> Cow<'a, [String]> {
+        match self.aliases.get(&call.path[0]) {
+            Some(original) => [original, &call.path[1..]].concat().into(),
+            None => call.path[..].into(),
+        }
     }
 
     /// Whether the call may reach something that the student wrote.

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::tree::{declared_name, is_function, line};
+use super::tree::{ITSELF, declared_name, is_function, item_count, line};
 use crate::language::{Definition, Form, Grammar, Spot, Use};
 
 /// No library's name has more parts, and a chain of calls may have thousands.
@@ -39,11 +39,28 @@ pub struct Call {
     /// `std::sort` is `["std", "sort"]`. An object that is not a plain name is an empty part.
     path: Vec<String>,
     pub line: u32,
-    byte: usize,
+    pub(super) byte: usize,
+    /// Its place among the file's calls.
+    pub(super) number: usize,
+    pub(super) arguments: Option<usize>,
+    /// It is written `self.name()`, `this->name()` or the like.
+    pub(super) on_itself: bool,
     /// It is written `object.name()`.
     on_object: bool,
     /// It is only passed or stored, as in `map(sorted, rows)`, so it may be no function at all.
-    as_value: bool,
+    pub(super) as_value: bool,
+}
+
+impl Call {
+    /// Without a macro's `!`.
+    pub(super) fn name(&self) -> &str {
+        self.path.last().map_or("", |name| name.trim_end_matches('!'))
+    }
+
+    /// The object, class or module before the name.
+    pub(super) fn owner(&self) -> Option<&str> {
+        self.path.iter().rev().nth(1).map(String::as_str)
+    }
 }
 
 impl Names {
@@ -74,7 +91,16 @@ impl Names {
         if !spot.ancestors.iter().rev().take(4).any(Node::is_error) {
             let on_object = matches!(form, Form::Method | Form::Value) && path.len() > 1;
             let (line, byte) = (line(spot.node), spot.node.start_byte());
-            self.calls.push(Call { path, line, byte, on_object, as_value: form == Form::Value });
+            self.calls.push(Call {
+                number: self.calls.len(),
+                on_itself: is_on_itself(spot, &path),
+                arguments: spot.field("arguments").map(item_count),
+                as_value: form == Form::Value,
+                path,
+                line,
+                byte,
+                on_object,
+            });
         }
     }
 
@@ -107,13 +133,34 @@ impl Names {
         }
     }
 
-    pub(super) fn add_calls_of(&mut self, snippet: Self, first_line: u32) {
-        let moved = |call: Call| Call { line: call.line + first_line - 1, byte: usize::MAX, ..call };
+    /// Takes in the calls of code that the grammar leaves as the text of `place`.
+    pub(super) fn add_calls_of(&mut self, snippet: Self, place: Node) {
+        let earlier = self.calls.len();
+        let moved = |call: Call| Call {
+            number: earlier + call.number,
+            line: call.line + line(place) - 1,
+            byte: place.start_byte(),
+            ..call
+        };
         self.calls.extend(snippet.calls.into_iter().map(moved));
+    }
+
+    /// The names of its parameters and untyped variables.
+    pub(super) fn variables(&self) -> impl Iterator<Item = &str> {
+        self.locals.keys().map(String::as_str)
     }
 }
 
-fn parts(name: &str) -> Vec<String> {
+fn is_on_itself(call: Spot, path: &[String]) -> bool {
+    let [_, name] = path else { return false };
+    let is_owner = |owner: &&str| {
+        let rest = call.source[call.node.start_byte()..].strip_prefix(owner.as_bytes()).unwrap_or_default();
+        [".", "->", "::"].iter().any(|joint| rest.starts_with(format!("{joint}{name}(").as_bytes()))
+    };
+    ITSELF.iter().any(is_owner)
+}
+
+pub(super) fn parts(name: &str) -> Vec<String> {
     name.split(['.', ':']).map(str::trim).filter(|part| !part.is_empty()).map(str::to_owned).collect()
 }
 

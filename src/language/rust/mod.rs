@@ -1,5 +1,7 @@
 //! Rust: cargo for a package, and rustc for loose files.
 
+mod shapes;
+
 use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -211,6 +213,7 @@ const GRAMMAR: Grammar = Grammar {
     },
     member_imports: &["use_declaration"],
     aliases: &["use_as_clause"],
+    shapes: shapes::shapes,
     is_inert: |spot| {
         spot.kind() == "attribute_item"
             || spot.outer_kind(0) == "field_expression" && spot.is_field("field")
