@@ -14,6 +14,10 @@ groups:
   - {name: items, weight: 20}
   - {name: other commands, weight: 10}
 
+# The course teaches Java, and builds the game from several classes.
+checks:
+  - {name: classes, min_classes: 2, languages: [java], deduct: 5%}
+
 generate:
   # Long games in a few rooms, on a map that is always valid.
   - weight: 2

@@ -11,6 +11,10 @@ groups:
   - {name: stage 3, weight: 20}
   - {name: stage 4, weight: 15}
 
+# The course teaches C, and this is what the assignment is for.
+checks:
+  - {name: a board of structs, require: [array of structs], languages: [c], deduct: 5%}
+
 # `row` and `col` are where the last thing was built, so that later commands often meet it.
 generate:
   input:

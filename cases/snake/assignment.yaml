@@ -10,6 +10,14 @@ groups:
   - {name: timed mode, weight: 15}
   - {name: honours, weight: 15, extra_credit: true}
 
+# The course teaches C++, and this is what the assignment is for.
+checks:
+  - name: classes and a linked list
+    require: [class with methods, linked list]
+    languages: [cpp]
+    deduct: 5%
+    cap: 10%
+
 generate:
   # Straight runs long enough to reach any wall, and turns tight enough to bite.
   - weight: 8

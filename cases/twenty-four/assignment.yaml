@@ -23,5 +23,12 @@ groups:
   - {name: errors, weight: 25}
   - {name: drawing puzzles, weight: 20}
 
+# The course teaches C, and this is what the assignment is for.
+checks:
+  - name: stacks on the heap
+    require: [malloc|calloc|realloc|reallocarray|aligned_alloc, free]
+    languages: [c]
+    deduct: 5%
+
 generate:
   player: random

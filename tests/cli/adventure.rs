@@ -1,6 +1,6 @@
 //! The bundled Adventure, graded and played.
 
-use crate::games::{At, Mistake, assert_caught, grade_samples, result};
+use crate::games::{At, Mistake, assert_caught, findings, grade_samples, result};
 use crate::support::Project;
 
 /// Planted in the Python sample, since each Java copy would take seconds to grade.
@@ -122,6 +122,7 @@ const MISTAKES: &[Mistake] = &[
 #[test]
 fn the_samples_are_graded() {
     let class = grade_samples("adventure");
+    assert_eq!(findings(&class), [("wrong-unfinished", vec!["classes: found 1, expected at least 2"])]);
     assert_eq!(result(&class, "wrong-unfinished", "all twelve directions and back")["verdict"], "pass");
     assert_eq!(result(&class, "wrong-unfinished", "the goal is out of reach")["turn"], 0);
     assert_eq!(result(&class, "wrong-one-pass", "lines in any order")["turn"], 0);

@@ -1,6 +1,6 @@
 //! Frogger's cases pass its right samples and catch students' mistakes.
 
-use crate::games::{At, Mistake, assert_caught, failed_cases, grade_samples, result};
+use crate::games::{At, Mistake, assert_caught, failed_cases, findings, grade_samples, result};
 
 fn mistake((right, wrong, case, turn): (&'static str, &'static str, &'static str, u64)) -> Mistake {
     Mistake { right, wrong, case, at: At::Turn(turn), says: "" }
@@ -9,6 +9,11 @@ fn mistake((right, wrong, case, turn): (&'static str, &'static str, &'static str
 #[test]
 fn the_sample_class_gets_the_verdicts_it_deserves() {
     let class = grade_samples("frogger");
+    let no_structs = || vec!["the program must use an array of structs"];
+    assert_eq!(
+        findings(&class),
+        ["wrong-crash", "wrong-newline", "wrong-presentation"].map(|id| (id, no_structs()))
+    );
     for (id, case, verdict, turn) in [
         ("wrong-bugs", "remove a log near the frog", "wrong", 7),
         ("wrong-bugs", "bug turns round", "wrong", 6),

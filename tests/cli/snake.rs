@@ -10,7 +10,7 @@ use rustix::pty::{OpenptFlags, ioctl_tiocgptpeer, openpt, unlockpt};
 use rustix::termios::{LocalModes, tcgetattr};
 use serde_json::Value;
 
-use crate::games::{At, Mistake, assert_caught, failed_cases, grade_samples, result};
+use crate::games::{At, Mistake, assert_caught, failed_cases, findings, grade_samples, result};
 use crate::support::{GRADELINE, Project, repository};
 
 const HONOURS: [&str; 3] = ["head and body", "snake takes the candy's colour", "changed cells only"];
@@ -18,6 +18,13 @@ const HONOURS: [&str; 3] = ["head and body", "snake takes the candy's colour", "
 #[test]
 fn every_generator_and_way_of_drawing_passes_and_earns_its_own_honours() {
     let class = grade_samples("snake");
+    let (class_needed, list_needed) =
+        ("the program must use a class with methods", "the program must use a linked list");
+    let right: Vec<_> = findings(&class).into_iter().filter(|(id, _)| id.starts_with("right")).collect();
+    assert_eq!(
+        right,
+        [("right-mt19937", vec![list_needed]), ("right-ncurses", vec![class_needed, list_needed])]
+    );
     for (id, earned) in [
         ("right-mt19937", [true, true, true]),
         ("right-ncurses", [true, true, true]),

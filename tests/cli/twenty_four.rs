@@ -1,6 +1,6 @@
 //! The bundled Twenty-four, graded and played.
 
-use crate::games::{At, Mistake, assert_caught, failed_cases, grade_samples, result};
+use crate::games::{At, Mistake, assert_caught, failed_cases, findings, grade_samples, result};
 use crate::support::Project;
 
 const MISTAKES: &[Mistake] = &[
@@ -100,6 +100,8 @@ const MISTAKES: &[Mistake] = &[
 #[test]
 fn the_samples_are_graded_whatever_they_draw() {
     let class = grade_samples("twenty-four");
+    let [("wrong-no-precedence", found)] = &findings(&class)[..] else { panic!("{:?}", findings(&class)) };
+    assert_eq!(found[1], "the program must use `free`");
     assert_eq!(result(&class, "wrong-no-precedence", "missing any puzzle")["turn"], 2);
     assert_eq!(result(&class, "wrong-no-precedence", "left to right")["verdict"], "pass");
     assert_eq!(

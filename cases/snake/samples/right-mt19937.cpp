@@ -1,4 +1,5 @@
 // Snake, the honours game. It redraws changed cells only, and draws from mt19937 seeded by random_device.
+// It plays right, but keeps the snake in a deque, so it loses the marks for a linked list.
 // A model-written sample submission, not a student's work.
 
 #include <deque>

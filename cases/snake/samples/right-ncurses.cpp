@@ -1,4 +1,5 @@
 // Snake, the honours game, drawn with ncurses. It seeds rand once, from the clock.
+// It plays right, but has no class and no linked list, so it loses the marks for both.
 // A model-written sample submission, not a student's work.
 
 #include <cstdlib>
