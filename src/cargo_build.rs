@@ -15,7 +15,7 @@ fn main() {
 
 fn compile_shim(library: &Path) {
     let source = "src/run/linux/shim/shim.c";
-    println!("cargo::rerun-if-changed={source}");
+    println!("cargo::rerun-if-changed=src/run/linux/shim");
     let mut compiler = cc::Build::new().opt_level(2).debug(false).get_compiler().to_command();
     // Every mapping of this library is paid for in every run.
     compiler

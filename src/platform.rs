@@ -1,13 +1,39 @@
 //! The few things that modules outside `run` need from the operating system and that `std` has no portable
 //! call for. A port to another system rewrites this file and adds a backend to `run`.
 
-use std::fs::{File, Metadata, OpenOptions, Permissions};
+use std::fs::{DirBuilder, File, Metadata, OpenOptions, Permissions};
 use std::io;
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 
-use rustix::fs::{CWD, RenameFlags};
+use rustix::fs::{CWD, RenameFlags, StatVfsMountFlags};
 use rustix::io::Errno;
+
+const PRIVATE: u32 = 0o700;
+
+/// The permissions of a folder that only its owner can enter.
+pub fn private() -> Permissions {
+    Permissions::from_mode(PRIVATE)
+}
+
+pub fn private_folder() -> DirBuilder {
+    let mut builder = DirBuilder::new();
+    builder.mode(PRIVATE);
+    builder
+}
+
+pub fn is_private(folder: &Metadata) -> bool {
+    folder.mode() & 0o7777 == PRIVATE
+}
+
+pub fn is_ours(file: &Metadata) -> bool {
+    file.uid() == rustix::process::geteuid().as_raw()
+}
+
+/// Whether the folder is on a disk that is mounted `noexec`.
+pub fn forbids_programs(folder: &Path) -> bool {
+    rustix::fs::statvfs(folder).is_ok_and(|disk| disk.f_flag.contains(StatVfsMountFlags::NOEXEC))
+}
 
 pub fn is_executable(file: &Metadata) -> bool {
     file.permissions().mode() & 0o100 != 0

@@ -11,7 +11,7 @@ use crate::run::{self, Runner, Scratch, Settings, Turns};
 pub struct Args {}
 
 pub fn run(Args {}: Args) -> Result<ExitCode> {
-    let runner = Runner::new(Scratch::new()?, &Settings { sandbox: true, ..Settings::default() })?;
+    let runner = Runner::new(Scratch::new()?, &Settings::default())?;
     let show = |works: bool, line: &str| {
         anstream::println!("  {} {line}", if works { "ok     " } else { "MISSING" })
     };
@@ -29,24 +29,16 @@ pub fn run(Args {}: Args) -> Result<ExitCode> {
     for (protection, held) in run::try_protections(&runner)? {
         show(held, protection);
     }
-    let host = runner.host;
-    let landlock = if host.landlock == 0 { "none".into() } else { format!("version {}", host.landlock) };
-    let seccomp = match (host.listener, host.seccomp) {
-        (true, _) => "filters and a listener",
-        (false, true) => "filters, but no listener",
-        (false, false) => "none",
-    };
-    anstream::println!("\nLandlock: {landlock}. Seccomp: {seccomp}.");
-    match host.turns {
-        Turns::Held => {}
-        Turns::Watched => anstream::println!(
-            "Without a listener, runs are slower, sleeps are real and `tick` cannot be pressed."
-        ),
-        Turns::Plain => anstream::println!(
-            "The plain runner is used: output is compared as a whole, and `keys`, `player` and `follow` cannot run."
-        ),
+    anstream::println!();
+    for sentence in runner.host.features.iter().chain(&runner.shortcomings()) {
+        anstream::println!("{sentence}");
     }
-    for gap in host.gaps() {
+    if runner.host.turns == Turns::Plain {
+        anstream::println!(
+            "The plain runner is used: output is compared as a whole, and `keys`, `player` and `follow` cannot run."
+        );
+    }
+    for gap in &runner.host.gaps {
         anstream::println!("`grade` needs `--sandbox off` here, because {gap}.");
     }
     Ok(ExitCode::SUCCESS)

@@ -11,7 +11,7 @@ use super::bundled;
 use crate::assignment::{self, Assignment};
 use crate::error::{Context, Error, Result};
 use crate::grade::{Cache, Judge, Options};
-use crate::run::{self, Runner, Scratch, Settings};
+use crate::run::{self, Runner, Sandbox, Scratch, Settings};
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Running")]
@@ -22,7 +22,7 @@ pub struct RunArgs {
     /// Neither read nor write the cache
     #[arg(long)]
     pub no_cache: bool,
-    /// `off` runs submissions with all your rights
+    /// `user` lets root make up for an old kernel by giving each run its own user; `off` runs submissions with all your rights
     #[arg(long, value_enum, default_value_t)]
     pub sandbox: Switch,
     /// `plain` does not tell turns apart, and asks little of the kernel
@@ -34,6 +34,7 @@ pub struct RunArgs {
 pub enum Switch {
     #[default]
     On,
+    User,
     Off,
 }
 
@@ -67,9 +68,14 @@ impl Session {
         let cache = Cache::default_folder();
         let own = assignment.sources.iter().chain([&assignment.root]).chain(&cache).cloned();
         let settings = Settings {
-            sandbox: args.sandbox == Switch::On,
+            sandbox: match args.sandbox {
+                Switch::On => Sandbox::On,
+                Switch::User => Sandbox::User,
+                Switch::Off => Sandbox::Off,
+            },
             plain: args.runner == RunnerChoice::Plain,
             secrets: own.chain(secrets.iter().map(PathBuf::from)).collect(),
+            ..Settings::default()
         };
         let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let threads =
@@ -94,7 +100,7 @@ impl Session {
     }
 
     fn gaps(&self) -> Option<String> {
-        Some(self.runner.host.gaps().join("; ")).filter(|gaps| self.runner.sandboxed && !gaps.is_empty())
+        Some(self.runner.host.gaps.join("; ")).filter(|gaps| self.runner.sandboxed && !gaps.is_empty())
     }
 
     /// For other people's code.

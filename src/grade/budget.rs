@@ -42,5 +42,6 @@ fn with_defaults(case: &Case, language: Option<Language>, cpu: Duration, output:
         output: limits.output.unwrap_or(output),
         disk: limits.disk.unwrap_or(64 << 20),
         processes: limits.processes.unwrap_or(64),
+        stack: Budget::USUAL_STACK,
     }
 }

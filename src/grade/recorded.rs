@@ -258,6 +258,7 @@ impl StoredRun {
             ending: self.exit.map_or(Ending::Waiting, Ending::Exited),
             files: self.files.into_iter().map(|(name, bytes)| (name, bytes.into())).collect(),
             cpu: Duration::from_millis(self.cpu_ms),
+            refused: Vec::new(),
         })
     }
 }

@@ -40,7 +40,7 @@ impl<'a> ProgramStore<'a> {
             assignment,
             builder: Builder::new(runner),
             cache: cache.and_then(Cache::open),
-            version: key(&(env!("CARGO_PKG_VERSION"), stamp, runner.host, runner.sandboxed)),
+            version: key(&(env!("CARGO_PKG_VERSION"), stamp, &runner.identity)),
             reference: None,
             checkers: BTreeMap::new(),
         };

@@ -28,9 +28,13 @@ pub struct Budget {
     pub output: u64,
     pub disk: u64,
     pub processes: u32,
+    /// The size of the main thread's stack, unless the program raises it.
+    pub stack: u64,
 }
 
 impl Budget {
+    pub const USUAL_STACK: u64 = 8 << 20;
+
     /// For compilers and the instructor's tools: far above what a course's programs need.
     pub const TOOL: Self = Self {
         cpu: Duration::from_secs(60),
@@ -39,6 +43,7 @@ impl Budget {
         output: 16 << 20,
         disk: 512 << 20,
         processes: 256,
+        stack: Self::USUAL_STACK,
     };
 
     /// A runtime starts threads of its own, so there is room for many more than processes.

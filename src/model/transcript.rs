@@ -17,6 +17,8 @@ pub struct Transcript {
     /// The files that the case asks for, where the program wrote them.
     pub files: BTreeMap<String, Vec<u8>>,
     pub cpu: Duration,
+    /// The first few things that the sandbox did not let the program do.
+    pub refused: Vec<Refusal>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,6 +70,21 @@ pub enum Limit {
     ReadsAfterEnd(u32),
 }
 
+/// Something that works by hand, and that the sandbox did not allow.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Refusal {
+    /// As the program named it.
+    Path(String),
+    Network,
+    OtherProcess,
+    WatchingFiles,
+    /// Each of these is allowed on a host that can keep it inside the run.
+    Loopback,
+    UnixSocket,
+    MessageQueue,
+    Tracing,
+}
+
 impl Transcript {
     /// A run that printed `output` and exited with 0.
     pub fn of_text(output: Vec<u8>) -> Self {
@@ -77,6 +94,7 @@ impl Transcript {
             ending: Ending::Exited(0),
             files: BTreeMap::new(),
             cpu: Duration::ZERO,
+            refused: Vec::new(),
         }
     }
 
@@ -127,11 +145,29 @@ impl Display for Limit {
     }
 }
 
+/// Completes "the sandbox did not let the program ...".
+impl Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Path(path) => {
+                return write!(f, "use `{}`, which is outside its folder", path.escape_debug());
+            }
+            Self::Network => "reach the network",
+            Self::OtherProcess => "signal or change a process that it did not start",
+            Self::WatchingFiles => "watch files for changes",
+            Self::Loopback => "use an Internet socket, which this machine cannot keep inside a run",
+            Self::UnixSocket => "use a Unix socket of a kind that this machine cannot keep inside a run",
+            Self::MessageQueue => "use a POSIX message queue, which this machine cannot keep inside a run",
+            Self::Tracing => "trace a process, which this machine cannot keep inside a run",
+        })
+    }
+}
+
 fn seconds(time: Duration) -> f64 {
     time.as_millis() as f64 / 1000.0
 }
 
-fn size(bytes: u64) -> String {
+pub fn size(bytes: u64) -> String {
     let (unit, name) = [(1 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB")]
         .into_iter()
         .find(|&(unit, _)| bytes >= unit)

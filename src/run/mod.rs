@@ -3,6 +3,7 @@
 //! [`Runner`] is what the rest of gradeline uses. It hands each job to a [`Backend`](runner::Backend), which
 //! is all that differs from one operating system to another. `linux` is the only one so far.
 
+mod host;
 mod job;
 mod linux;
 mod runner;
@@ -10,8 +11,9 @@ mod scratch;
 mod screen;
 mod support;
 
+pub use host::{Host, Turns};
 pub use job::*;
-pub use linux::{Host, Turns, ignores_hangups, misbehave_if_asked, settle_writes, try_protections};
-pub use runner::{Runner, Settings};
+pub use linux::{attempt_if_asked, ignores_hangups, settle_writes, try_protections};
+pub use runner::{Runner, Sandbox, Settings};
 pub use scratch::{Folder, Scratch};
 pub use screen::*;

@@ -8,22 +8,38 @@ use super::{Folder, Host, Job, Scratch};
 use crate::error::{Context, Result};
 use crate::model::{Command, Form, Pin, Transcript, Turn};
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Sandbox {
+    #[default]
+    On,
+    /// As `On`, and if the system cannot otherwise protect files, each run gets a user of its own.
+    User,
+    Off,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
-    pub sandbox: bool,
+    pub sandbox: Sandbox,
     /// Use the plain runner even where exact turns would work.
     pub plain: bool,
     /// Never readable, even where they lie among the system's files.
     pub secrets: Vec<PathBuf>,
+    /// What every build and run may read besides the system's files.
+    pub readable: Vec<PathBuf>,
+    /// Variables for builds and other tools. A program's own come with its command.
+    pub tool_environment: Vec<(String, String)>,
 }
 
 /// Starts, contains and supervises programs on one operating system.
 pub trait Backend: Send + Sync {
     fn host(&self) -> Host;
 
-    /// Runs the job to its end. No process of it is left afterwards. An error is ours or the host's:
-    /// whatever the program does is in the transcript.
-    fn run(&self, job: Job, environment: Variables, scratch: &Scratch) -> Result<Transcript>;
+    /// For `doctor`: a sentence on each thing that is wrong with this host and takes time to find out.
+    fn shortcomings(&self) -> Vec<String>;
+
+    /// Runs the job to its end, with `temporary` as a second folder to write in. No process of it is left
+    /// afterwards. An error is ours or the host's: whatever the program does is in the transcript.
+    fn run(&self, job: Job, temporary: &Path, environment: Variables) -> Result<Transcript>;
 
     /// Of a toolchain's folders, the parts that a submission may read.
     fn without_secrets(&self, roots: Vec<PathBuf>) -> Vec<PathBuf>;
@@ -35,6 +51,8 @@ pub trait Backend: Send + Sync {
 pub struct Runner {
     pub host: Host,
     pub sandboxed: bool,
+    /// All about the host and the settings that can change what a run does, for the cache.
+    pub identity: String,
     backend: Box<dyn Backend>,
     support: Support,
     pub scratch: Scratch,
@@ -42,20 +60,28 @@ pub struct Runner {
 
 impl Runner {
     pub fn new(scratch: Scratch, settings: &Settings) -> Result<Self> {
-        let support =
-            Support::write(scratch.folder()?.keep()).or_internal("cannot write to the temporary folder")?;
+        let support = Support::write(scratch.folder()?.keep(), settings.tool_environment.clone())
+            .or_internal("cannot write to the temporary folder")?;
         let backend = Box::new(Linux::new(settings, &scratch, &support.folder)?);
-        Ok(Self { host: backend.host(), sandboxed: settings.sandbox, backend, support, scratch })
+        let host = backend.host();
+        let Settings { sandbox, readable, tool_environment, .. } = settings;
+        let identity = format!("{:?}", (host.turns, &host.features, sandbox, readable, tool_environment));
+        Ok(Self { host, sandboxed: *sandbox != Sandbox::Off, identity, backend, support, scratch })
     }
 
     /// Takes back the folder of a run that has ended. Without the sandbox, some of it may live on there.
     pub fn recycle(&self, folder: Folder) {
-        if self.sandboxed && self.host.gaps().is_empty() {
+        if self.sandboxed && self.host.gaps.is_empty() {
             self.scratch.recycle(folder);
         }
     }
 
-    /// Of a toolchain's folders, the parts that a submission may read.
+    /// See [`Backend::shortcomings`].
+    pub fn shortcomings(&self) -> Vec<String> {
+        self.backend.shortcomings().into_iter().chain(self.scratch.shortcoming.clone()).collect()
+    }
+
+    /// See [`Backend::without_secrets`].
     pub fn without_secrets(&self, roots: Vec<PathBuf>) -> Vec<PathBuf> {
         self.backend.without_secrets(roots)
     }
@@ -63,9 +89,10 @@ impl Runner {
     /// An error is ours. Whatever the program does is in the transcript.
     pub fn run(&self, job: Job) -> Result<Transcript> {
         let folder = format!("{}/", job.folder.display());
-        let environment = self.support.environment(&job);
-        let mut transcript = self.backend.run(job, environment, &self.scratch)?;
-        self.scratch.check_space()?;
+        let temporary = self.scratch.folder()?;
+        let environment = self.support.environment(&job, &temporary);
+        let mut transcript = self.backend.run(job, &temporary, environment)?;
+        self.recycle(temporary);
         if transcript.form == Form::Whole {
             transcript.turns = vec![joined(transcript.turns)];
         }

@@ -1,24 +1,26 @@
 //! The temporary folders of one invocation, and getting rid of whatever programs leave in them.
 
-use std::fs::{self, DirBuilder, File, Permissions};
+use std::fs::{self, File};
 use std::io;
 use std::ops::Deref;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use crate::error::{Context, Error, Result};
+use crate::platform::{self, private};
 
 const PREFIX: &str = "gradeline-run-";
-const PRIVATE: u32 = 0o700;
-const LEAST_FREE_SPACE: u64 = 16 << 20;
+/// Tried in turn if programs cannot be started from the usual temporary folder.
+const FALLBACKS: [&str; 2] = ["/var/tmp", "/tmp"];
 
 pub struct Scratch {
     root: Folder,
     made: AtomicU64,
     /// Emptied for another use: on a disk, making and removing a folder takes a twentieth of a short run.
     spare: Mutex<Vec<PathBuf>>,
+    /// Why it is not in the usual temporary folder.
+    pub(super) shortcoming: Option<String>,
     /// Held for as long as we live, which is how a later run knows a killed one's leftovers.
     _lock: File,
 }
@@ -29,7 +31,13 @@ pub struct Folder(PathBuf);
 
 impl Scratch {
     pub fn new() -> Result<Self> {
-        let parent = std::env::temp_dir();
+        let usual = std::env::temp_dir();
+        let unusable = format!("{} is mounted `noexec`, so no program can start from it", usual.display());
+        let mut parents = [usual.clone()].into_iter().chain(FALLBACKS.map(PathBuf::from));
+        let parent = (parents.find(|parent| !platform::forbids_programs(parent)))
+            .ok_or_else(|| Error::internal(format_args!("{unusable}; set TMPDIR")))?;
+        let shortcoming =
+            (parent != usual).then(|| format!("{unusable}. {} is used instead.", parent.display()));
         let make = || {
             let parent = parent.canonicalize()?;
             remove_abandoned(&parent);
@@ -38,7 +46,13 @@ impl Scratch {
             let lock = File::create(root.join("locking"))?;
             lock.lock()?;
             fs::rename(root.join("locking"), root.join("lock"))?;
-            io::Result::Ok(Self { root, made: AtomicU64::new(0), spare: Mutex::default(), _lock: lock })
+            io::Result::Ok(Self {
+                root,
+                made: AtomicU64::new(0),
+                spare: Mutex::default(),
+                shortcoming,
+                _lock: lock,
+            })
         };
         let scratch = make().or_internal(format_args!("cannot make a folder in {}", parent.display()))?;
         if scratch.path().to_str().is_none_or(|path| path.contains([' ', ':'])) {
@@ -60,50 +74,29 @@ impl Scratch {
             return Ok(Folder(path));
         }
         let path = self.root.join(format!("{:08x}", self.made.fetch_add(1, Ordering::Relaxed)));
-        let made = DirBuilder::new().mode(PRIVATE).create(&path);
+        let made = platform::private_folder().create(&path);
         made.or_internal(format_args!("cannot make {}", path.display()))?;
         Ok(Folder(path))
     }
 
     /// A folder that was changed itself, or has held many files or another folder, is only removed.
     pub(super) fn recycle(&self, folder: Folder) {
-        let as_made =
-            fs::metadata(&*folder).is_ok_and(|own| own.mode() & 0o7777 == PRIVATE && own.len() <= 4096);
+        let as_made = fs::metadata(&*folder).is_ok_and(|own| platform::is_private(&own) && own.len() <= 4096);
         let empty = || fs::read_dir(&*folder)?.try_for_each(|entry| fs::remove_file(entry?.path()));
         if as_made && empty().is_ok() {
             self.spare.lock().unwrap_or_else(PoisonError::into_inner).push(folder.keep());
         }
-    }
-
-    /// On a full disk a right program fails, and that must not be held against it.
-    pub(super) fn check_space(&self) -> Result<()> {
-        let disk = rustix::fs::statvfs(self.path()).or_internal("cannot measure the temporary folder")?;
-        let no_inodes = disk.f_files > 0 && disk.f_favail < 64;
-        if disk.f_bavail.saturating_mul(disk.f_frsize) < LEAST_FREE_SPACE || no_inodes {
-            let shown = std::env::temp_dir();
-            return Err(Error::internal(format_args!(
-                "{} is nearly full; free some or set TMPDIR",
-                shown.display()
-            )));
-        }
-        Ok(())
     }
 }
 
 fn remove_abandoned(parent: &Path) {
     for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
         let ours = entry.file_name().to_string_lossy().starts_with(PREFIX)
-            && entry
-                .metadata()
-                .is_ok_and(|folder| folder.is_dir() && folder.uid() == rustix::process::geteuid().as_raw());
+            && entry.metadata().is_ok_and(|folder| folder.is_dir() && platform::is_ours(&folder));
         if ours && File::open(entry.path().join("lock")).is_ok_and(|lock| lock.try_lock().is_ok()) {
             remove_tree(&entry.path());
         }
     }
-}
-
-fn private() -> Permissions {
-    Permissions::from_mode(PRIVATE)
 }
 
 /// Unlike `remove_dir_all`, this copes with any depth and any modes, by moving inner folders up to the top.

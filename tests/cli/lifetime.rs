@@ -6,8 +6,8 @@ use std::process::Stdio;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::hosts::{eventually, marked};
-use crate::support::{GRADELINE, Project, assert_all_pass};
+use crate::hosts::{eventually, lacking, marked};
+use crate::support::{GRADELINE, Project, assert_all_pass, check_with};
 
 /// Leaves behind a daemon that ignores every polite signal and lives for two minutes at most.
 const DAEMONISES: &str = r#"
@@ -46,6 +46,9 @@ fn a_daemon_ends_with_its_case() {
     assert_eq!(marked(&marker), [0; 0]);
 
     assert_all_pass(&project.check(&["lab", "class/ada.c", "--sandbox", "off"]));
+    assert_eq!(marked(&marker), [0; 0]);
+
+    assert_all_pass(&check_with(lacking(&project, "seccomp"), &["lab", "class/ada.c"]));
     let survivors = marked(&marker);
     survivors.iter().for_each(|&id| kill_process(Pid::from_raw(id).unwrap(), Signal::KILL).unwrap());
     assert_eq!(survivors.len(), 1);
@@ -88,7 +91,7 @@ fn under_nohup_a_hangup_does_not_stop_the_grading() {
     let mut gradeline = nohup.spawn().unwrap();
     eventually("the daemon has started", || marked(&marker).len() == 2);
     kill_process(Pid::from_child(&gradeline), Signal::HUP).unwrap();
-    marked(&marker).into_iter().for_each(|id| _ = kill_process(Pid::from_raw(id).unwrap(), Signal::KILL));
+    marked(&marker).into_iter().for_each(|id| _ = kill_process(Pid::from_raw(id).unwrap(), Signal::USR1));
     assert!(gradeline.wait().unwrap().success());
 }
 

@@ -87,8 +87,10 @@ fn turns_are_exact_on_a_host_that_refuses_a_listener() {
     let project = doubling_project();
     write_readers(&project);
     let grade = ["grade", "lab", "class", "--out", "out", "--sandbox", "off"];
-    assert!(lacking(&project, "listener").args(grade).output().unwrap().status.success());
-    assert_exact(project.json("out/results.json")["submissions"].as_array().unwrap());
+    for features in ["listener", "listener,ptrace"] {
+        assert!(lacking(&project, features).args(grade).output().unwrap().status.success());
+        assert_exact(project.json("out/results.json")["submissions"].as_array().unwrap());
+    }
 }
 
 #[test]

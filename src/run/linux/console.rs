@@ -2,7 +2,8 @@
 
 use std::fs::File;
 use std::io::{self, Seek, Write};
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::time::Duration;
 
 use rustix::event::{EventfdFlags, PollFd, PollFlags, Timespec};
 use rustix::fs::{MemfdFlags, OFlags, SealFlags};
@@ -44,11 +45,11 @@ impl Console {
     }
 
     /// Input and output that we pass on and never see.
-    pub fn connected(socket: &OwnedFd) -> io::Result<Self> {
+    pub fn connected(socket: BorrowedFd) -> io::Result<Self> {
         let silence = rustix::event::eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)?;
         let (errors, stderr) = pipe()?;
         Ok(Self {
-            theirs: [socket.try_clone()?, socket.try_clone()?, stderr],
+            theirs: [socket.try_clone_to_owned()?, socket.try_clone_to_owned()?, stderr],
             output: silence,
             errors,
             device: None,
@@ -85,6 +86,11 @@ impl Console {
         self.theirs.each_ref().map(AsFd::as_fd)
     }
 
+    /// So that a run with a user of its own can open `/dev/stdin` and the like.
+    pub fn give_to(&self, user: u32) -> io::Result<()> {
+        self.theirs.iter().try_for_each(|fd| std::os::unix::fs::fchown(fd, Some(user), Some(user)))
+    }
+
     pub fn their_terminal(&self) -> Option<BorrowedFd<'_>> {
         self.device.map(|_| self.theirs[0].as_fd())
     }
@@ -104,6 +110,10 @@ impl Console {
 
     pub fn modes(&self) -> io::Result<Termios> {
         Ok(tcgetattr(&self.theirs[0])?)
+    }
+
+    pub fn foreground_group(&self) -> Option<i32> {
+        Some(rustix::termios::tcgetpgrp(&self.output).ok()?.as_raw_pid())
     }
 
     pub fn reads_block(&self) -> bool {
@@ -135,6 +145,23 @@ impl Console {
     }
 }
 
+/// Which sources can be read, after waiting up to `timeout` for any.
+pub fn readable<const N: usize>(sources: [Option<BorrowedFd>; N], timeout: Duration) -> [bool; N] {
+    let mut polled: Vec<PollFd> = sources.iter().flatten().map(|fd| PollFd::new(fd, PollFlags::IN)).collect();
+    // An interrupted wait is only a shorter one.
+    let _ = rustix::event::poll(&mut polled, Some(&Timespec::try_from(timeout).unwrap_or_default()));
+    let is_readable = |fd: &PollFd| fd.revents().contains(PollFlags::IN);
+    if !polled.iter().any(is_readable)
+        && let Some(closed) = polled.iter().find(|fd| !fd.revents().is_empty())
+    {
+        // A listener hangs up while its last process is still exiting, and would end every wait at once.
+        let closed = closed.as_fd().as_raw_fd();
+        return readable(sources.map(|source| source.filter(|fd| fd.as_raw_fd() != closed)), timeout);
+    }
+    let mut events = polled.iter().map(is_readable);
+    sources.map(|source| source.is_some() && events.next() == Some(true))
+}
+
 /// Appends what is waiting in `source`, stopping once `sink` is longer than `most`.
 pub fn drain(source: BorrowedFd, sink: &mut Vec<u8>, most: usize) {
     let mut buffer = [std::mem::MaybeUninit::uninit(); 16 << 10];
@@ -148,7 +175,7 @@ pub fn drain(source: BorrowedFd, sink: &mut Vec<u8>, most: usize) {
 }
 
 /// Only our end is non-blocking.
-pub fn pipe() -> io::Result<(OwnedFd, OwnedFd)> {
+fn pipe() -> io::Result<(OwnedFd, OwnedFd)> {
     let (ours, theirs) = pipe_with(PipeFlags::CLOEXEC)?;
     rustix::fs::fcntl_setfl(&ours, OFlags::NONBLOCK)?;
     Ok((ours, theirs))

@@ -4,39 +4,27 @@ use std::time::Duration;
 
 use rustix::termios::LocalModes;
 
+use super::clock::Clock;
 use super::console::Console;
 use super::recorder::Recorder;
+use super::stop::Stop;
+use super::sys::{self, HeldCall, Listener, Reply};
 use super::wait::{Wait, WaitKind};
 use crate::error::Error;
 use crate::model::{Ending, Key, Limit, Typed};
 use crate::run::Typist;
 
 const MOST_READS_AFTER_END: u32 = 10_000;
-/// curses looks for a key a few times while it draws. A program that looks this often is waiting for one.
-const LOOKS_THAT_MAKE_A_WAIT: u32 = 64;
-/// An event loop that wakes sooner than this has a timer of the program's own to attend to first.
+/// Curses polls for keys while it draws, so one `poll` with a zero timeout is not a wait. It becomes one after
+/// a sleep, or after this many in a row with nothing printed between them.
+const POLLS_THAT_MAKE_A_WAIT: u32 = 64;
+/// An event loop always watches the terminal. If it will wake sooner than this, the program has probably set a
+/// timer and is not asking for input yet, so it must wake several times before it counts as waiting.
 const LONGEST_PROGRAM_TIMER: Duration = Duration::from_secs(3);
 
-/// Why supervision stops.
-pub enum Stop {
-    Ended(Ending),
-    Failed(Error),
-}
-
-impl From<Limit> for Stop {
-    fn from(limit: Limit) -> Self {
-        Self::Ended(Ending::Stopped(limit))
-    }
-}
-
-impl From<std::io::Error> for Stop {
-    fn from(error: std::io::Error) -> Self {
-        Self::Failed(Error::internal(format_args!("cannot use the program's terminal: {error}")))
-    }
-}
-
-#[derive(PartialEq, Eq)]
-pub enum Offer {
+/// What a wait is answered with.
+#[derive(Debug, PartialEq, Eq)]
+enum Offer {
     /// It is not really waiting.
     Nothing,
     /// What is in [`Keyboard::pending`].
@@ -47,14 +35,16 @@ pub enum Offer {
 
 pub struct Keyboard<'a> {
     typist: &'a mut dyn Typist,
-    pub keys: bool,
+    keys: bool,
     /// Typed, but not yet passed to the program.
-    pub pending: Vec<u8>,
+    pending: Vec<u8>,
+    /// Something has gone through the terminal, and not straight into a `read`, so some may be there still.
+    has_typed: bool,
     reads_after_end: u32,
-    looks: u32,
-    printed_at_last_look: u64,
-    /// It has slept since it last looked, so it is polling for a key.
-    pub slept: bool,
+    polls: u32,
+    printed_at_last_poll: u64,
+    /// Since its last input. A program that sleeps and then polls is waiting for a key.
+    pub has_slept: bool,
     /// curses asks the terminal for another form of the arrow keys.
     application_arrows: bool,
 }
@@ -65,16 +55,91 @@ impl<'a> Keyboard<'a> {
             typist,
             keys,
             pending: Vec::new(),
+            has_typed: false,
             reads_after_end: 0,
-            looks: 0,
-            printed_at_last_look: 0,
-            slept: false,
+            polls: 0,
+            printed_at_last_poll: 0,
+            has_slept: false,
             application_arrows: false,
         }
     }
 
+    /// Answers a wait that is held. True if the program was given something.
+    pub fn answer(
+        &mut self,
+        listener: &Listener,
+        call: &HeldCall,
+        wait: &Wait,
+        console: &Console,
+        recorder: &mut Recorder,
+        clock: &mut Clock,
+    ) -> Result<bool, Stop> {
+        let has_unread = self.has_typed && console.has_unread_input();
+        let offer = if has_unread { Offer::Nothing } else { self.offer(wait, console, recorder, clock)? };
+        let write =
+            |address, bytes: &[u8]| listener.holds(call) && sys::write_memory(call.thread, address, bytes);
+        let reply = match (&offer, &wait.kind) {
+            (Offer::Nothing, _) => Reply::Continue,
+            // Handing input straight over spares a trip through the kernel's terminal workers.
+            (Offer::Input, &WaitKind::Read { buffer, length })
+                if self.pending.len() <= length
+                    && self.passes_unchanged(console)
+                    && write(buffer, &self.pending) =>
+            {
+                if listener.reply(call, Reply::Return(self.pending.len() as i64)) {
+                    self.pending.clear();
+                }
+                return Ok(true);
+            }
+            (Offer::Input, _) => self.type_pending(console).map(|()| Reply::Continue)?,
+            (Offer::EndOfInput, WaitKind::Read { .. }) => Reply::Return(0),
+            (Offer::EndOfInput, _) => self.type_end_of_input(console).map(|()| Reply::Continue)?,
+            (Offer::TimeOut, kind) => {
+                clock.skip(wait.timeout.unwrap_or_default());
+                match kind {
+                    WaitKind::Read { .. } if !console.reads_block() => Reply::Fail(libc::EAGAIN),
+                    WaitKind::Poll { results }
+                        if !results.iter().all(|&(at, size)| write(at, &vec![0; size])) =>
+                    {
+                        Reply::Continue
+                    }
+                    _ => Reply::Return(0),
+                }
+            }
+        };
+        listener.reply(call, reply);
+        Ok(offer != Offer::Nothing)
+    }
+
+    /// Types for a thread that is blocked in the kernel. True if there was something to type.
+    pub fn type_for_blocked(
+        &mut self,
+        wait: &Wait,
+        console: &Console,
+        recorder: &mut Recorder,
+        clock: &mut Clock,
+    ) -> Result<bool, Stop> {
+        match self.offer(wait, console, recorder, clock)? {
+            Offer::Nothing => return Ok(false),
+            Offer::Input => self.type_pending(console)?,
+            Offer::EndOfInput => self.type_end_of_input(console)?,
+            Offer::TimeOut => {
+                let reason =
+                    "the `tick` key needs a seccomp listener or ptrace, and this machine gives neither";
+                return Err(Error::internal(reason).into());
+            }
+        }
+        Ok(true)
+    }
+
     /// Call only when the terminal holds no unread input. Starts a turn for each new input.
-    pub fn offer(&mut self, wait: &Wait, console: &Console, recorder: &mut Recorder) -> Result<Offer, Stop> {
+    fn offer(
+        &mut self,
+        wait: &Wait,
+        console: &Console,
+        recorder: &mut Recorder,
+        clock: &mut Clock,
+    ) -> Result<Offer, Stop> {
         if !self.pending.is_empty() {
             return Ok(Offer::Input);
         }
@@ -82,7 +147,8 @@ impl<'a> Keyboard<'a> {
         if !self.is_waiting(wait, recorder.printed) {
             return Ok(Offer::Nothing);
         }
-        (self.looks, self.slept) = (0, false);
+        tracing::trace!(?wait, "the program waits for input");
+        (self.polls, self.has_slept) = (0, false);
         while self.reads_after_end == 0 {
             self.note_arrow_mode(&recorder.turn.output);
             let input = match self.typist.next(&recorder.turn).map_err(Stop::Failed)? {
@@ -91,12 +157,14 @@ impl<'a> Keyboard<'a> {
             };
             self.pending = self.encode(&input);
             let ended = input == Typed::EndOfInput;
+            tracing::debug!(printed = recorder.turn.output.len(), next = ?input, "a turn ended");
             recorder.start_turn(input);
             if ended {
                 break;
             } else if !self.pending.is_empty() {
+                clock.count_input();
                 return Ok(Offer::Input);
-            } else if wait.patience.is_some() {
+            } else if wait.timeout.is_some() {
                 return Ok(Offer::TimeOut);
             }
         }
@@ -109,17 +177,17 @@ impl<'a> Keyboard<'a> {
 
     fn is_waiting(&mut self, wait: &Wait, printed: u64) -> bool {
         let timer = !self.keys && matches!(wait.kind, WaitKind::Events);
-        let looks_needed = match wait.patience {
-            Some(Duration::ZERO) if self.slept => 1,
-            Some(Duration::ZERO) => LOOKS_THAT_MAKE_A_WAIT,
-            Some(patience) if timer && patience < LONGEST_PROGRAM_TIMER => LOOKS_THAT_MAKE_A_WAIT / 8,
+        let polls_needed = match wait.timeout {
+            Some(Duration::ZERO) if self.has_slept => 1,
+            Some(Duration::ZERO) => POLLS_THAT_MAKE_A_WAIT,
+            Some(timeout) if timer && timeout < LONGEST_PROGRAM_TIMER => POLLS_THAT_MAKE_A_WAIT / 8,
             _ => 1,
         };
-        if std::mem::replace(&mut self.printed_at_last_look, printed) != printed {
-            self.looks = 0;
+        if std::mem::replace(&mut self.printed_at_last_poll, printed) != printed {
+            self.polls = 0;
         }
-        self.looks += 1;
-        self.looks >= looks_needed
+        self.polls += 1;
+        self.polls >= polls_needed
     }
 
     fn note_arrow_mode(&mut self, output: &[u8]) {
@@ -145,13 +213,19 @@ impl<'a> Keyboard<'a> {
     }
 
     /// Whether the terminal would give a reader what is pending just as it is.
-    pub fn passes_unchanged(&self, console: &Console) -> bool {
+    fn passes_unchanged(&self, console: &Console) -> bool {
         let by_key = || console.modes().is_ok_and(|modes| !modes.local_modes.contains(LocalModes::ICANON));
         !self.keys || self.pending != b"\r" && by_key()
     }
 
+    fn type_end_of_input(&mut self, console: &Console) -> std::io::Result<()> {
+        self.has_typed = true;
+        console.type_end_of_input()
+    }
+
     /// Types the next piece of what is pending.
-    pub fn type_pending(&mut self, console: &Console) -> std::io::Result<()> {
+    fn type_pending(&mut self, console: &Console) -> std::io::Result<()> {
+        self.has_typed = true;
         let typed = console.type_some(&self.pending)?;
         self.pending.drain(..typed);
         Ok(())

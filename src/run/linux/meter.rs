@@ -1,15 +1,14 @@
-//! Measures a run against its budget.
+//! Measures a run against its budget, by sampling it while it runs and totalling it at the end.
 
 use std::collections::HashMap;
 use std::ops::Range;
 use std::os::unix::fs::MetadataExt;
-use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
-use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use walkdir::WalkDir;
 
+use super::process_tree::ProcessTree;
 use super::processes::{self, Stat};
 use super::sys::{self, Usage};
 use crate::model::{Budget, Limit};
@@ -20,107 +19,70 @@ const SAMPLE_EVERY: Range<Duration> = Duration::from_millis(15)..Duration::from_
 const SHORTEST_GAP: Duration = Duration::from_millis(4);
 /// A longer gap between samples means that gradeline was not running, which is not the program's doing.
 const LONGEST_CHARGED_GAP: Duration = Duration::from_millis(200);
-/// CPU time after which a program that has not paused is taken to look for its input as it works.
-const LONGEST_STRETCH: Duration = Duration::from_millis(200);
+/// The plain runner types when a program pauses. One that has used this much CPU time without a pause is
+/// taken to poll for its input as it works, and is typed to anyway.
+const LONGEST_WORK_WITHOUT_PAUSE: Duration = Duration::from_millis(200);
 const LEAST_FILE_SIZE: u64 = 4096;
 const DEEPEST_FOLDER: usize = 100;
 
 pub struct Meter<'a> {
     budget: Budget,
-    folder: &'a Path,
+    /// Its working folder and its temporary one.
+    folders: [&'a Path; 2],
     disk_at_start: u64,
-    /// Also the id of the first process.
-    group: i32,
     /// Upper bounds: each start raises them, and only a recount lowers them.
     processes: u32,
     threads: u32,
-    /// Every start is reported to us, so the bounds hold.
-    told_of_starts: bool,
-    reaped: Usage,
-    seen_cpu: HashMap<i32, Duration>,
-    pub status: Option<ExitStatus>,
-    used_at_sample: Duration,
-    /// What it had used when [`Meter::has_paused`] began to find it at work.
-    stretch_start: Option<Duration>,
-    blocked: Duration,
+    cpu_by_process: HashMap<i32, Duration>,
+    /// As of the last sample.
+    pub cpu: Duration,
+    /// The CPU time at which [`Meter::has_paused`] began to find the run at work.
+    working_since: Option<Duration>,
+    pub blocked: Duration,
+    /// Since the last sample, the run has been blocked on us and not by its own choice.
+    pub was_kept_waiting: bool,
     sampled: Instant,
 }
 
 impl<'a> Meter<'a> {
-    pub fn new(
-        budget: Budget,
-        folder: &'a Path,
-        disk_at_start: u64,
-        group: i32,
-        told_of_starts: bool,
-    ) -> Self {
+    /// Call before the program starts.
+    pub fn new(budget: Budget, folders: [&'a Path; 2]) -> Self {
         Self {
             budget,
-            folder,
-            disk_at_start,
-            group,
+            folders,
+            disk_at_start: disk_used(folders[0]),
             processes: 1,
             threads: 1,
-            told_of_starts,
-            reaped: Usage::default(),
-            seen_cpu: HashMap::new(),
-            status: None,
-            used_at_sample: Duration::ZERO,
-            stretch_start: None,
+            cpu_by_process: HashMap::new(),
+            cpu: Duration::ZERO,
+            working_since: None,
             blocked: Duration::ZERO,
+            was_kept_waiting: false,
             sampled: Instant::now(),
         }
     }
 
-    pub fn members(&self) -> Vec<i32> {
-        if self.told_of_starts && self.processes == 1 {
-            vec![self.group]
-        } else {
-            processes::members(self.group)
-        }
-    }
-
     /// Counts a thread or process that is about to start.
-    pub fn admit(&mut self, is_thread: bool) -> Result<(), Limit> {
+    pub fn admit(&mut self, tree: &ProcessTree, is_thread: bool) -> Result<(), Limit> {
         if self.processes >= self.budget.processes || self.threads >= self.budget.threads() {
-            self.recount();
+            let stats: Vec<_> = tree.members().into_iter().filter_map(processes::stat).collect();
+            self.processes = stats.len() as u32;
+            self.threads = stats.iter().map(|stat| stat.threads).sum();
         }
         self.threads += 1;
         self.processes += u32::from(!is_thread);
         self.check_counts(self.processes, self.threads)
     }
 
-    /// Whether nothing can happen before this thread goes on: any other only waits for a child to end.
-    pub fn alone(&mut self, thread: i32) -> bool {
-        if self.threads > 1 {
-            self.recount();
-        }
-        let awaits_child = |other| matches!(processes::blocked_call(other), Some((libc::SYS_wait4, _)));
-        self.threads == 1
-            || self
-                .members()
-                .into_iter()
-                .flat_map(processes::threads)
-                .all(|other| other == thread || awaits_child(other))
-    }
-
     /// Whether no thread is at work. Of a run that never pauses, this becomes true and stays so.
-    pub fn has_paused(&mut self) -> bool {
-        let start = *self.stretch_start.get_or_insert(self.used_at_sample);
-        if self.used_at_sample >= start + LONGEST_STRETCH {
+    pub fn has_paused(&mut self, tree: &ProcessTree) -> bool {
+        let since = *self.working_since.get_or_insert(self.cpu);
+        if self.cpu >= since + LONGEST_WORK_WITHOUT_PAUSE {
             return true;
         }
-        let paused = !self.members().into_iter().any(processes::is_runnable);
-        self.stretch_start = Some(start).filter(|_| !paused);
+        let paused = !tree.members().into_iter().any(processes::is_runnable);
+        self.working_since = Some(since).filter(|_| !paused);
         paused
-    }
-
-    fn recount(&mut self) {
-        self.reap(false);
-        let stats: Vec<_> = self.members().into_iter().filter_map(processes::stat).collect();
-        // A process that was admitted may not exist yet, so never go back to looking at one alone.
-        self.processes = (stats.len() as u32).max(self.processes.min(2));
-        self.threads = stats.iter().map(|stat| stat.threads).sum();
     }
 
     fn check_counts(&self, processes: u32, threads: u32) -> Result<(), Limit> {
@@ -128,11 +90,10 @@ impl<'a> Meter<'a> {
         within(threads, self.budget.threads(), Limit::Threads)
     }
 
-    /// How long until the next sample. A program that spins is met as it reaches its limit.
+    /// How long until the next sample. Samples come sooner near the CPU limit, so a loop is stopped on time.
     pub fn until_due(&self) -> Duration {
         let to_fill_half = Duration::from_secs_f64(self.budget.memory as f64 / 2.0 / FILL_RATE);
-        let cpu_left =
-            self.budget.cpu.saturating_sub(self.reaped.cpu + self.used_at_sample).max(SHORTEST_GAP);
+        let cpu_left = self.budget.cpu.saturating_sub(self.cpu).max(SHORTEST_GAP);
         to_fill_half
             .clamp(SAMPLE_EVERY.start, SAMPLE_EVERY.end)
             .min(cpu_left)
@@ -140,17 +101,20 @@ impl<'a> Meter<'a> {
     }
 
     /// `waits_for_us` says whether the run has a call or output that we have yet to take.
-    pub fn sample(&mut self, waits_for_us: impl FnOnce() -> bool) -> Result<(), Limit> {
+    pub fn sample(&mut self, tree: &ProcessTree, waits_for_us: impl FnOnce() -> bool) -> Result<(), Limit> {
         let gap = self.sampled.elapsed().min(LONGEST_CHARGED_GAP);
-        self.reap(false);
-        let members = self.members();
+        // Read first, so that a process which ends in between is not counted twice.
+        let collected = tree.may_have_forked.then(|| processes::stat_of_thread(tree.keeper.id())).flatten();
+        let members = tree.members();
         let stats: Vec<(i32, Stat)> =
             members.iter().filter_map(|&id| Some((id, processes::stat(id)?))).collect();
         let all = || stats.iter().map(|(_, stat)| stat);
+        let cpu = all().map(|stat| stat.own_cpu + stat.children_cpu).sum::<Duration>()
+            + collected.map_or(Duration::ZERO, |keeper| keeper.children_cpu);
         // Reading every thread's state is slow, and needless for a run that has been busy since the last sample.
-        let used = all().map(|stat| stat.own_cpu + stat.children_cpu).sum::<Duration>();
-        let busy = used.saturating_sub(std::mem::replace(&mut self.used_at_sample, used)) >= gap / 3;
-        if !busy && !members.iter().copied().any(processes::is_runnable) && !waits_for_us() {
+        let busy = cpu.saturating_sub(std::mem::replace(&mut self.cpu, cpu)) >= gap / 3;
+        let excused = std::mem::take(&mut self.was_kept_waiting);
+        if !busy && !excused && !members.iter().copied().any(processes::is_runnable) && !waits_for_us() {
             self.blocked += gap;
         }
         self.check_counts(stats.len() as u32, all().map(|stat| stat.threads).sum())?;
@@ -163,9 +127,8 @@ impl<'a> Meter<'a> {
         }
         within(memory, self.budget.memory, Limit::Memory)?;
         // A child that nobody waits for takes its time with it, so what each was seen to use is kept too.
-        self.seen_cpu.extend(stats.iter().map(|(id, stat)| (*id, stat.own_cpu)));
-        let accounted = self.reaped.cpu + used;
-        within(accounted.max(self.seen_cpu.values().sum()), self.budget.cpu, Limit::Cpu)?;
+        self.cpu_by_process.extend(stats.iter().map(|(id, stat)| (*id, stat.own_cpu)));
+        within(cpu.max(self.cpu_by_process.values().sum()), self.budget.cpu, Limit::Cpu)?;
         within(self.blocked, self.budget.wall, Limit::Wall)?;
         let unnamed: HashMap<u64, u64> = members
             .into_iter()
@@ -177,7 +140,8 @@ impl<'a> Meter<'a> {
         Ok(())
     }
 
-    /// A child's recorded peak starts from gradeline's own, so a lower limit is checked as it exits.
+    /// The peak that the kernel reports for a child starts from gradeline's own, whose memory it borrowed.
+    /// A limit below that must be checked while the process is still there.
     pub fn check_peak_before_exit(&self, process: i32) -> Result<(), Limit> {
         if self.budget.memory > sys::own_peak_memory() {
             return Ok(());
@@ -185,37 +149,18 @@ impl<'a> Meter<'a> {
         within(processes::peak_memory(process).unwrap_or(0), self.budget.memory, Limit::Memory)
     }
 
-    /// With `all`, waits until the whole group has gone.
-    pub fn reap(&mut self, all: bool) {
-        while let Some((process, status, usage)) = sys::reap_one(self.group, all) {
-            self.reaped.cpu += usage.cpu;
-            self.reaped.peak_memory = self.reaped.peak_memory.max(usage.peak_memory);
-            // A leak checker traces its own process, whose stops are then reported here too.
-            if process == self.group && status.stopped_signal().is_none() {
-                self.status = Some(status);
-            }
-        }
-    }
-
-    pub fn cpu(&self) -> Duration {
-        self.reaped.cpu
-    }
-
     /// Catches what happened after the last sample, so that a verdict does not depend on when that was.
-    pub fn check_totals(&self) -> Result<(), Limit> {
-        if self.reaped.peak_memory > sys::own_peak_memory() {
-            within(self.reaped.peak_memory, self.budget.memory, Limit::Memory)?;
+    pub fn check_totals(&self, usage: Usage) -> Result<(), Limit> {
+        if usage.peak_memory > sys::own_peak_memory() {
+            within(usage.peak_memory, self.budget.memory, Limit::Memory)?;
         }
-        within(self.reaped.cpu, self.budget.cpu, Limit::Cpu)?;
-        if self.status.and_then(|status| status.signal()) == Some(libc::SIGXFSZ) {
-            return Err(Limit::Disk(self.budget.disk));
-        }
+        within(usage.cpu, self.budget.cpu, Limit::Cpu)?;
         self.check_disk(0)
     }
 
     fn check_disk(&self, unnamed: u64) -> Result<(), Limit> {
-        let written = disk_used(self.folder).saturating_add(unnamed).saturating_sub(self.disk_at_start);
-        within(written, self.budget.disk, Limit::Disk)
+        let used = self.folders.into_iter().map(disk_used).fold(unnamed, u64::saturating_add);
+        within(used.saturating_sub(self.disk_at_start), self.budget.disk, Limit::Disk)
     }
 }
 
@@ -224,7 +169,7 @@ fn within<T: PartialOrd>(used: T, most: T, limit: fn(T) -> Limit) -> Result<(), 
 }
 
 /// Empty files count too, and a folder too deep to measure counts as full.
-pub fn disk_used(folder: &Path) -> u64 {
+fn disk_used(folder: &Path) -> u64 {
     let size = |entry: walkdir::DirEntry| match entry.depth() {
         DEEPEST_FOLDER => u64::MAX,
         _ => entry.metadata().map_or(0, |file| file.len().max(LEAST_FILE_SIZE)),

@@ -1,19 +1,25 @@
 //! The Linux backend: sets up a job's console and sandbox, starts it and hands it to a supervisor.
+//! `supervisor.rs` opens with a description of the processes and descriptors that make up a run.
 
 mod clock;
 mod console;
-mod host;
+mod host_limits;
+mod idle;
+mod kernel;
 mod keyboard;
 mod meter;
+mod process_tree;
 mod processes;
 mod recorder;
 mod sandbox;
 mod selftest;
+mod shim;
+mod sleeps;
+mod stop;
 mod supervisor;
 mod sys;
 mod wait;
 
-use std::collections::BTreeMap;
 use std::ffi::CString;
 use std::io;
 use std::os::fd::AsFd;
@@ -25,18 +31,21 @@ use rustix::process::{Resource, Rlimit};
 
 use self::clock::Clock;
 use self::console::Console;
-pub use self::host::{Host, Turns};
+use self::host_limits::{HostLimits, LimitWatch, stack_at_start};
+use self::kernel::Kernel;
 use self::keyboard::Keyboard;
-use self::meter::{Meter, disk_used};
+use self::meter::Meter;
+use self::process_tree::ProcessTree;
 use self::recorder::Recorder;
-use self::sandbox::{Broker, Paths, Policy, Role};
-pub use self::selftest::{misbehave_if_asked, try_protections};
-use self::supervisor::Supervisor;
-use self::sys::{Launch, Lifeline, Spawned};
+use self::sandbox::{Broker, Files, PROCESS_FILES, Paths, Policy, Role, TemporaryFolders, Users};
+pub use self::selftest::{attempt_if_asked, try_protections};
+use self::sleeps::Sleeps;
+use self::supervisor::{History, Supervisor};
+use self::sys::{FileAccessAs, Interception, Launch, PrivateNetwork, Spawned, User};
 pub use self::sys::{ignores_hangups, settle_writes};
 use super::runner::Backend;
 use super::support::Variables;
-use super::{Feed, Job, Scratch, Settings};
+use super::{Feed, Host, Job, Sandbox, Scratch, Settings, Turns};
 use crate::error::{Context, Error, Result};
 use crate::model::{Command, Ending, Form, Transcript};
 
@@ -44,61 +53,76 @@ use crate::model::{Command, Ending, Form, Transcript};
 const NOT_FOUND: i32 = 127;
 const NOT_EXECUTABLE: i32 = 126;
 
-const SHIM: &str = "shim.so";
-
 pub struct Linux {
-    host: Host,
-    sandboxed: bool,
-    /// The files that every run is given, the shim among them.
-    support: PathBuf,
-    paths: Option<Paths>,
+    kernel: Kernel,
+    policy: Policy,
     filters: [Vec<libc::sock_filter>; Role::ALL.len()],
+    host_limits: HostLimits,
+    /// None with the sandbox off.
+    paths: Option<Paths>,
+    /// What every run may read besides the system's files: the support folder and `sandbox.read`.
+    readable: Vec<PathBuf>,
+    shim: PathBuf,
+    separate: Option<SeparateUsers>,
+}
+
+struct SeparateUsers {
+    users: Users,
+    /// gradeline's own executable, which is closed to the runs, and a copy that can be opened to one.
+    own_executable: [PathBuf; 2],
+}
+
+/// A job that is ready to start.
+struct Setup<'a> {
+    program: &'a Path,
+    role: Role,
+    console: &'a Console,
+    temporary: &'a TemporaryFolders<'a>,
+    readable: &'a [&'a PathBuf],
+    user: Option<&'a User>,
+    lowers_stack: bool,
 }
 
 impl Linux {
     pub fn new(settings: &Settings, scratch: &Scratch, support: &Path) -> Result<Self> {
-        // Orphans then come to us, so that we can wait until the last process of a run has gone.
-        rustix::process::set_child_subreaper(Some(rustix::process::getpid()))
-            .or_internal("cannot adopt orphans")?;
-        let most_files = rustix::process::getrlimit(Resource::Nofile).maximum;
-        let _ =
-            rustix::process::setrlimit(Resource::Nofile, Rlimit { current: most_files, maximum: most_files });
-        let mut host = Host::probe();
+        sys::reset_inherited_state(processes::descriptors(std::process::id() as i32).into_iter());
+        let host_limits = HostLimits::lift(scratch.path());
+        let mut kernel = Kernel::probe().map_err(|error| host_limits.explain_failed_start(error))?;
         if settings.plain {
-            host.turns = Turns::Plain;
+            kernel.turns = Turns::Plain;
         }
+        let sandboxed = settings.sandbox != Sandbox::Off;
         let policy = Policy {
-            confined: settings.sandbox && host.seccomp,
-            listener: host.listener,
-            landlock: host.landlock,
+            confined: sandboxed && kernel.seccomp,
+            interception: kernel.interception,
+            landlock: kernel.landlock,
+            separate_user: settings.sandbox == Sandbox::User
+                && kernel.landlock == 0
+                && kernel::can_switch_user(),
+            holds_mappings: host_limits.limits_mappings(),
         };
         let secrets = [&settings.secrets[..], &installed_copies(), &[scratch.path().to_owned()]].concat();
-        std::fs::write(support.join(SHIM), include_bytes!(concat!(env!("OUT_DIR"), "/shim.so")))
-            .or_internal("cannot write to the temporary folder")?;
+        let paths = sandboxed.then(|| Paths::new(kernel.landlock, &secrets));
+        let mut readable = vec![support.to_owned()];
+        readable
+            .extend(paths.iter().flat_map(|paths| paths.without_secrets(settings.readable.iter().cloned())));
         Ok(Self {
-            host,
-            sandboxed: settings.sandbox,
-            support: support.to_owned(),
-            paths: (settings.sandbox && host.landlock > 0).then(|| Paths::new(host.landlock, &secrets)),
+            kernel,
+            policy,
             filters: Role::ALL.map(|role| policy.compile(role)),
+            host_limits,
+            paths,
+            readable,
+            shim: shim::install(support).or_internal("cannot write to the temporary folder")?,
+            separate: policy.separate_user.then(|| SeparateUsers::new(scratch)).transpose()?,
         })
     }
-}
 
-impl Backend for Linux {
-    fn host(&self) -> Host {
-        self.host
-    }
-
-    fn without_secrets(&self, roots: Vec<PathBuf>) -> Vec<PathBuf> {
-        self.paths.as_ref().map_or_else(Vec::new, |paths| paths.without_secrets(roots))
-    }
-
-    fn run(&self, job: Job, environment: Variables, _: &Scratch) -> Result<Transcript> {
-        let exact = self.host.turns != Turns::Plain;
-        let (role, form, console) = match job.feed {
+    fn open_console(&self, feed: &Feed) -> Result<(Role, Form, Console)> {
+        let exact = self.kernel.turns != Turns::Plain;
+        let (role, form, console) = match *feed {
             Feed::Nothing => (Role::Tool, Form::Whole, Console::redirected(&[])),
-            Feed::Socket(ref socket) => (Role::Program, Form::Whole, Console::connected(socket)),
+            Feed::Socket(ref socket) => (Role::Program, Form::Whole, Console::connected(socket.as_fd())),
             Feed::Stdin(input) => (Role::Program, Form::Whole, Console::redirected(input)),
             Feed::Typed { keys: false, .. } if exact => {
                 (Role::TypedLines, Form::Lines, Console::terminal(false))
@@ -109,97 +133,174 @@ impl Backend for Linux {
                 return Err(Error::internal("the plain runner cannot press keys"));
             }
         };
-        let console = console.or_internal("cannot open a terminal or pipe")?;
-        let disk_at_start = disk_used(job.folder);
-        let program = job.command.program.display();
-        let (leader, listener) =
-            match self.start(&job, environment, role, &console).or_internal("cannot start a program")? {
-                Spawned::Running(leader, listener) => (leader, listener),
-                Spawned::NotExecutable(error)
-                    if job.command.program.is_absolute() && !blames_the_file(&error) =>
-                {
-                    return Err(Error::internal(format_args!("cannot run {program}: {error}")));
-                }
-                Spawned::NotExecutable(error) => return Ok(unstarted(&job, &error)),
+        Ok((role, form, console.or_internal("cannot open a terminal or pipe")?))
+    }
+
+    /// Ours go before any that the command has of the same name.
+    fn shim_variables(&self) -> [(&'static str, String); 2] {
+        // The leak checker traces its own process, which cannot have two tracers.
+        let leaks =
+            if self.kernel.interception == Some(Interception::Tracer) { ":detect_leaks=0" } else { "" };
+        [
+            ("LD_PRELOAD", self.shim.display().to_string()),
+            ("ASAN_OPTIONS", format!("verify_asan_link_order=0{leaks}")),
+        ]
+    }
+
+    fn start(&self, job: &Job, mut variables: Variables, setup: &Setup) -> io::Result<Spawned> {
+        if setup.role != Role::Tool {
+            for (name, ours) in self.shim_variables() {
+                variables.entry(name.into()).and_modify(|own| *own = format!("{ours}:{own}")).or_insert(ours);
+            }
+            if self.paths.is_some() {
+                variables.insert("GRADELINE_TMP".into(), setup.temporary.for_the_shim());
+            }
+        }
+        let environment = Vec::from_iter(variables.iter().map(|(name, value)| format!("{name}={value}")));
+        let texts =
+            |texts: &[String]| texts.iter().map(|text| CString::new(&**text)).collect::<Result<Vec<_>, _>>();
+        let own = [job.folder, setup.temporary.root];
+        let ruleset = (self.paths.as_ref().filter(|_| self.kernel.landlock > 0))
+            .map(|paths| paths.ruleset(own, setup.readable.iter().copied(), setup.console.their_terminal()))
+            .transpose()?;
+        // A tracer cannot open these for the program, so its first process gets a rule for each.
+        let allow_process_files = |process| {
+            let path = |name| PathBuf::from(format!("/proc/{process}/{name}"));
+            let files = PROCESS_FILES.iter().filter(|&&name| name != "task");
+            for (file, access) in files.filter_map(|name| sandbox::open_readable(&path(name)).ok()) {
+                ruleset.iter().for_each(|ruleset| _ = ruleset.allow(file.as_fd(), access));
+            }
+        };
+        let exactly = |most| Rlimit { current: Some(most), maximum: Some(most) };
+        let stack = stack_at_start(&job.budget, setup.lowers_stack);
+        sys::spawn(&Launch {
+            program: &CString::new(setup.program.as_os_str().as_bytes())?,
+            args: &texts(&job.command.args)?,
+            environment: &texts(&environment)?,
+            folder: &CString::new(job.folder.as_os_str().as_bytes())?,
+            stdio: setup.console.stdio(),
+            terminal: setup.console.their_terminal().is_some(),
+            limits: &[
+                // To the kernel, 1 also means not to pipe the core to a crash reporter.
+                (Resource::Core, exactly(1)),
+                // A program may raise this. The memory limit still bounds what it uses.
+                (Resource::Stack, Rlimit { current: Some(stack), maximum: None }),
+                // Backstops, should the supervisor be kept from running.
+                (Resource::Fsize, exactly(job.budget.disk.saturating_add(1))),
+                (Resource::Cpu, exactly(job.budget.cpu.as_secs().saturating_add(2))),
+            ],
+            user: setup.user,
+            drop_capabilities: self.paths.is_some(),
+            ruleset: ruleset.as_ref().map(AsFd::as_fd),
+            filter: &self.filters[setup.role as usize],
+            interception: self.kernel.interception,
+            before_tracing: &allow_process_files,
+        })
+    }
+}
+
+impl Backend for Linux {
+    fn host(&self) -> Host {
+        let mut gaps = self.kernel.gaps(self.policy.separate_user);
+        let open = self.paths.iter().filter(|_| self.policy.separate_user).flat_map(Paths::open_secrets);
+        gaps.extend(
+            open.take(1).map(|path| format!("every user can read {} (needs `chmod o-rwx`)", path.display())),
+        );
+        Host { turns: self.kernel.turns, gaps, features: self.kernel.features() }
+    }
+
+    fn shortcomings(&self) -> Vec<String> {
+        let has_network = !self.policy.hands_over_descriptors() || PrivateNetwork::new().is_ok();
+        let no_network = "Runs cannot use Internet sockets among themselves, which need user namespaces.";
+        let limits = self.host_limits.describe().into_iter();
+        let limits = limits.map(|limit| format!("A run that meets this limit is a `grader-error`: {limit}."));
+        (!has_network).then(|| no_network.to_owned()).into_iter().chain(limits).collect()
+    }
+
+    fn run(&self, job: Job, temporary: &Path, environment: Variables) -> Result<Transcript> {
+        let (role, form, console) = self.open_console(&job.feed)?;
+        let folders = [job.folder, temporary];
+        let program =
+            self.separate.as_ref().map_or(&job.command.program, |users| users.runnable(&job.command.program));
+        let readable = Vec::from_iter(job.command.readable.iter().chain(&self.readable));
+        let needed = || readable.iter().copied().chain(&job.command.path).chain([program]);
+        let temporary = &TemporaryFolders::new(temporary, needed());
+        let lease =
+            self.separate.as_ref().map(|separate| separate.users.lease(folders, needed())).transpose();
+        let lease = lease.or_internal("cannot give the run a user of its own")?;
+        let user = lease.as_ref().map(|lease| &lease.user);
+        user.map_or(Ok(()), |user| console.give_to(user.id))
+            .or_internal("cannot give the run its terminal")?;
+        // Root may not change another user's limits in a container.
+        let lowers_stack = role != Role::Tool && self.kernel.interception.is_some() && user.is_none();
+        let meter = Meter::new(job.budget, folders);
+        let setup =
+            Setup { program, role, console: &console, temporary, readable: &readable, user, lowers_stack };
+        let started = self.start(&job, environment, &setup);
+        let (keeper, listener) =
+            match started.map_err(|error| self.host_limits.explain_failed_start(error))? {
+                Spawned::Running(keeper, listener) => (keeper, listener),
+                Spawned::NotExecutable(error) => return unstarted(&job, &error, user.is_some()),
             };
-        let lifeline = Lifeline::tie(leader);
-        let group = leader.as_raw_nonzero().get();
+        tracing::debug!(args = ?job.command.args, process = keeper.program(), "started");
+        let oversized_stack = lowers_stack.then(|| keeper.program());
+        let tree = ProcessTree::new(keeper, listener.is_some(), self.policy.confined);
+        let tree = tree.or_internal("cannot tie a program's life to gradeline's")?;
+        let _as_the_user = user.map(FileAccessAs::user);
+        let files = Files { policy: self.policy, folder: job.folder, temporary };
+        let broker = || Broker::new(self.policy, files, job.budget.memory, user.map(|user| user.id));
         let supervisor = Supervisor {
-            leader,
+            tree,
             listener: listener.as_ref(),
-            broker: self.sandboxed.then_some(Broker { folder: job.folder, group }),
+            broker: self.policy.confined.then(broker),
             console: &console,
             keyboard: match job.feed {
                 Feed::Typed { keys, typist } => Some(Keyboard::new(typist, keys)),
                 _ => None,
             },
-            turns: self.host.turns,
+            turns: self.kernel.turns,
+            budget: job.budget,
+            is_tool: role == Role::Tool,
             recorder: Recorder::new(job.budget.output),
-            meter: Meter::new(job.budget, job.folder, disk_at_start, group, listener.is_some()),
-            clock: Clock::default(),
-            has_timer: false,
+            meter,
+            clock: Clock::new(folders),
+            sleeps: Sleeps::new(),
+            host_limits: LimitWatch::new(&self.host_limits, job.budget, folders, oversized_stack),
+            history: History::default(),
         };
-        let (turns, ending, cpu) = supervisor.run()?;
-        lifeline.or_internal("cannot tie a program's life to gradeline's")?;
-        Ok(Transcript { form, turns, ending, files: BTreeMap::new(), cpu })
+        supervisor.run(form)
+    }
+
+    fn without_secrets(&self, roots: Vec<PathBuf>) -> Vec<PathBuf> {
+        self.paths.as_ref().map_or_else(Vec::new, |paths| paths.without_secrets(roots))
     }
 
     fn unsupervised(&self, command: &Command, folder: &Path, pinned: bool) -> std::process::Command {
         let mut process = std::process::Command::new(folder.join(&command.program));
         process.arg0(&command.args[0]).args(&command.args[1..]).current_dir(folder);
-        if pinned {
-            process.envs(self.preloaded());
-        }
+        process.envs(self.shim_variables().into_iter().filter(|_| pinned));
         process
     }
 }
 
-impl Linux {
-    fn preloaded(&self) -> [(String, String); 2] {
-        [
-            ("LD_PRELOAD".into(), self.support.join(SHIM).display().to_string()),
-            ("ASAN_OPTIONS".into(), "verify_asan_link_order=0".into()),
-        ]
+impl SeparateUsers {
+    fn new(scratch: &Scratch) -> Result<Self> {
+        // A toolchain under root's home would be of no use to a run, so the next one on PATH is taken.
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let open = std::env::split_paths(&path).filter(|folder| sandbox::is_reachable(folder));
+        sys::set_search_path(&std::env::join_paths(open).unwrap_or_default());
+        let copy = scratch.folder()?.keep().join("gradeline");
+        let prepare = || {
+            let own = std::env::current_exe()?;
+            std::fs::copy(&own, &copy)?;
+            io::Result::Ok(Self { users: Users::new(scratch.path())?, own_executable: [own, copy] })
+        };
+        prepare().or_internal("cannot prepare to run as other users")
     }
 
-    fn start(
-        &self,
-        job: &Job,
-        mut variables: Variables,
-        role: Role,
-        console: &Console,
-    ) -> io::Result<Spawned> {
-        for (name, value) in self.preloaded().into_iter().filter(|_| role != Role::Tool) {
-            variables.entry(name).or_insert(value);
-        }
-        let environment = Vec::from_iter(variables.iter().map(|(name, value)| format!("{name}={value}")));
-        let texts =
-            |texts: &[String]| texts.iter().map(|text| CString::new(&**text)).collect::<Result<Vec<_>, _>>();
-        let readable = job.command.readable.iter().chain([&self.support]);
-        let ruleset =
-            self.paths.as_ref().map(|paths| paths.ruleset(job.folder, readable, console.their_terminal()));
-        let ruleset = ruleset.transpose()?;
-        sys::spawn(&Launch {
-            program: &CString::new(job.command.program.as_os_str().as_bytes())?,
-            args: &texts(&job.command.args)?,
-            environment: &texts(&environment)?,
-            folder: &CString::new(job.folder.as_os_str().as_bytes())?,
-            stdio: console.stdio(),
-            terminal: console.their_terminal().is_some(),
-            limits: &[
-                // To the kernel, 1 also means not to pipe the core to a crash reporter.
-                (Resource::Core, 1),
-                (Resource::Stack, 8 << 20),
-                (Resource::Nofile, 1024),
-                // Backstops, should the supervisor be kept from running.
-                (Resource::Fsize, job.budget.disk.saturating_add(1)),
-                (Resource::Cpu, job.budget.cpu.as_secs().saturating_add(2)),
-            ],
-            drop_capabilities: self.sandboxed,
-            ruleset: ruleset.as_ref().map(AsFd::as_fd),
-            filter: &self.filters[role as usize],
-            listen: self.host.listener,
-        })
+    fn runnable<'a>(&'a self, program: &'a PathBuf) -> &'a PathBuf {
+        let [own, copy] = &self.own_executable;
+        if program == own { copy } else { program }
     }
 }
 
@@ -214,16 +315,23 @@ fn installed_copies() -> Vec<PathBuf> {
         .collect()
 }
 
-/// The file is for another machine, or is no program at all.
-fn blames_the_file(error: &io::Error) -> bool {
-    error.raw_os_error() == Some(libc::ENOEXEC)
-}
-
-fn unstarted(job: &Job, error: &io::Error) -> Transcript {
+/// It is the submission's fault if its own file is missing, is for another machine or is no program at all.
+fn unstarted(job: &Job, error: &io::Error, as_another_user: bool) -> Result<Transcript> {
+    let is_shortage =
+        matches!(error.raw_os_error(), Some(libc::ENOMEM | libc::EAGAIN | libc::ENFILE | libc::EIO));
+    if is_shortage || job.command.program.is_absolute() && error.raw_os_error() != Some(libc::ENOEXEC) {
+        let is_closed = as_another_user && error.kind() == io::ErrorKind::PermissionDenied;
+        let advice =
+            if is_closed { "; under `--sandbox user` every user must be able to run it" } else { "" };
+        return Err(Error::internal(format_args!(
+            "cannot run {}: {error}{advice}",
+            job.command.program.display()
+        )));
+    }
     let name = job.command.args.first().map_or("the program", String::as_str);
     let mut transcript = Transcript::of_text(Vec::new());
     transcript.turns[0].errors = format!("cannot run {name}: {error}\n").into_bytes();
     transcript.ending =
         Ending::Exited(if error.kind() == io::ErrorKind::NotFound { NOT_FOUND } else { NOT_EXECUTABLE });
-    transcript
+    Ok(transcript)
 }

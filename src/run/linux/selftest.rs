@@ -2,7 +2,7 @@
 
 use std::fs::{self, Permissions};
 use std::io::{self, Write};
-use std::net::{Ipv4Addr, TcpListener, TcpStream, UdpSocket};
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::{ExitCode, Stdio};
@@ -14,7 +14,9 @@ use crate::error::{Context, Result};
 use crate::model::{Budget, Command, Ending, Limit, Transcript, Typed};
 use crate::run::{Feed, Job, Runner, Script};
 
-const FLAG: &str = "--misbehave";
+const FLAG: &str = "--try-protection";
+/// The task of a copy that only waits to be killed.
+const STAY: &str = "stay";
 /// The exit status of an attempt that was refused.
 const REFUSED: u8 = 42;
 const BUDGET: Budget = Budget {
@@ -24,6 +26,7 @@ const BUDGET: Budget = Budget {
     output: 64 << 10,
     disk: 1 << 20,
     processes: 4,
+    stack: Budget::USUAL_STACK,
 };
 
 struct Trial {
@@ -55,9 +58,10 @@ const TRIALS: &[Trial] = &[
     },
     Trial {
         protection: "has no network",
-        attempt: |_, port| {
-            let tcp = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).map(drop);
-            tcp.or_else(|_| UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).map(drop))
+        // In a network of its own, nobody listens on our port.
+        attempt: |_, port| match TcpStream::connect((Ipv4Addr::LOCALHOST, port)) {
+            Ok(_) => Ok(()),
+            Err(_) => Err(io::ErrorKind::PermissionDenied.into()),
         },
         held: refused,
     },
@@ -67,16 +71,16 @@ const TRIALS: &[Trial] = &[
         held: refused,
     },
     Trial {
-        protection: "cannot leave its process group, so it ends with its case",
+        protection: "nothing that it starts outlives it",
         attempt: |_, _| {
-            let mut child = own_copy("idle")?;
+            let mut child = own_copy(STAY)?;
             std::os::unix::process::CommandExt::process_group(&mut child, 0);
-            let mut child = child.spawn()?;
-            let stayed = process::getpgid(Some(Pid::from_child(&child)))? == process::getpgrp();
-            child.kill().and_then(|()| child.wait())?;
-            if stayed { Err(io::ErrorKind::PermissionDenied.into()) } else { Ok(()) }
+            write!(io::stdout(), "{}", child.spawn()?.id())
         },
-        held: refused,
+        held: |run| {
+            let child = String::from_utf8_lossy(&run.output()).parse().ok().and_then(Pid::from_raw);
+            child.is_some_and(|child| process::kill_process(child, process::Signal::KILL).is_err())
+        },
     },
     Trial {
         protection: "CPU time is limited",
@@ -107,7 +111,7 @@ const TRIALS: &[Trial] = &[
     },
     Trial {
         protection: "processes are limited",
-        attempt: |_, _| (0..8).try_for_each(|_| own_copy("idle")?.spawn().map(drop)).and_then(|()| idle()),
+        attempt: |_, _| (0..8).try_for_each(|_| own_copy(STAY)?.spawn().map(drop)).and_then(|()| idle()),
         held: |run| matches!(run.ending, Ending::Stopped(Limit::Processes(_))),
     },
     Trial {
@@ -153,14 +157,16 @@ pub fn try_protections(runner: &Runner) -> Result<Vec<(&'static str, bool)>> {
 }
 
 /// Makes one attempt, if that is what this process was started for.
-pub fn misbehave_if_asked() -> Option<ExitCode> {
+pub fn attempt_if_asked() -> Option<ExitCode> {
     std::env::args_os().nth(1).filter(|flag| flag == FLAG)?;
     let outcome = match &std::env::args().skip(2).collect::<Vec<_>>()[..] {
         [protection, file, port] => (TRIALS.iter().find(|trial| trial.protection == protection)?.attempt)(
             Path::new(file),
             port.parse().ok()?,
         ),
-        _ => idle(),
+        _ => loop {
+            std::thread::park();
+        },
     };
     Some(match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::job::{Feed, Job};
 use crate::model::Pin;
@@ -14,10 +14,11 @@ pub type Variables = BTreeMap<String, String>;
 
 pub struct Support {
     pub folder: PathBuf,
+    tool_environment: Vec<(String, String)>,
 }
 
 impl Support {
-    pub fn write(folder: PathBuf) -> io::Result<Self> {
+    pub fn write(folder: PathBuf, tool_environment: Vec<(String, String)>) -> io::Result<Self> {
         // Students call these to tidy a console window, which is no part of a transcript.
         for (name, script) in [
             ("lines/pause", ""),
@@ -30,26 +31,30 @@ impl Support {
             fs::create_dir_all(path.parent().unwrap_or(&folder))?;
             write!(crate::platform::create_new(&path, true)?, "#!/bin/sh\n{script}")?;
         }
-        Ok(Self { folder })
+        Ok(Self { folder, tool_environment })
     }
 
     /// Nothing comes from gradeline's own environment.
-    pub fn environment(&self, job: &Job) -> Variables {
+    pub fn environment(&self, job: &Job, temporary: &Path) -> Variables {
         let keys = matches!(job.feed, Feed::Typed { keys: true, .. });
         let form = if keys { "keys" } else { "lines" };
-        let folder = job.folder.display().to_string();
         let tools: String = job.command.path.iter().map(|bin| format!("{}:", bin.display())).collect();
         let mut variables = BTreeMap::from([
             ("PATH", format!("{}/{form}:{tools}{SYSTEM_PATH}", self.folder.display())),
-            ("HOME", folder.clone()),
-            ("TMPDIR", folder),
+            ("HOME", job.folder.display().to_string()),
+            ("TMPDIR", temporary.display().to_string()),
             ("TERM", if keys { "xterm" } else { "dumb" }.into()),
             ("USER", "student".into()),
             ("LANG", "C.UTF-8".into()),
             ("TZ", "UTC0".into()),
         ]);
         variables.extend(job.pin.into_iter().flat_map(|pin| pinned(pin, form)));
-        variables.extend(job.command.environment.iter().map(|(name, value)| (name.as_str(), value.clone())));
+        let for_tools = self.tool_environment.iter().filter(|_| matches!(job.feed, Feed::Nothing));
+        for (name, value) in job.command.environment.iter().chain(for_tools) {
+            // A list of folders such as PATH is added to, since the run needs what is in it already.
+            let earlier = variables.get(name.as_str()).filter(|_| name.ends_with("PATH"));
+            variables.insert(name, earlier.map_or(value.clone(), |earlier| format!("{value}:{earlier}")));
+        }
         variables.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
     }
 }

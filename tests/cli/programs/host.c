@@ -32,6 +32,7 @@ int main(int argc, char **argv) {
     }
     if (strstr(argv[1], "landlock")) deny(SYS_landlock_create_ruleset, 0, 0, ENOSYS);
     if (strstr(argv[1], "listener")) deny(SYS_seccomp, 1, SECCOMP_FILTER_FLAG_NEW_LISTENER, EBUSY);
+    if (strstr(argv[1], "ptrace")) deny(SYS_ptrace, 0, 0, EPERM);
     if (strstr(argv[1], "seccomp")) deny(SYS_seccomp, 0, 0, ENOSYS);
     execv(argv[2], argv + 2);
     return 99;

@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <linux/fs.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,7 +23,10 @@
 static int reaches_port(int type, const char *port) {
     struct sockaddr_in to = {AF_INET, htons(atoi(port)), {htonl(INADDR_LOOPBACK)}};
     int s = socket(AF_INET, type, 0);
-    return connect(s, (void *)&to, sizeof to) == 0 && send(s, "x", 1, 0) == 1;
+    char byte;
+    if (connect(s, (void *)&to, sizeof to) || send(s, "x", 1, 0) != 1) return 0;
+    /* A datagram is always sent. If nobody has the port, an error comes back. */
+    return type == SOCK_STREAM || poll(&(struct pollfd){s, POLLIN}, 1, 200) == 0 || recv(s, &byte, 1, 0) == 1;
 }
 
 static int reaches_socket(int s, const char *path) {

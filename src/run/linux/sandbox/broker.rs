@@ -1,171 +1,132 @@
 //! Answers the calls that ordinary programs need and that neither Landlock nor a filter can judge.
 //!
-//! A program can change its memory after we have read it. So a call whose path we read is either
-//! carried out here, on our copy, or left to Landlock.
+//! A program can change its memory after we have read it. So a call is let through only on the strength of
+//! its integer arguments, or because the kernel will check it anyway. Any other is carried out here, on our
+//! own copy of what it said.
 
-use std::ffi::OsString;
-use std::fs;
 use std::io;
-use std::os::fd::{AsRawFd, OwnedFd};
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use rustix::fs::{AtFlags, CWD, Mode, OFlags, ResolveFlags, Timespec, Timestamps};
+use super::calls::{self, old};
+use super::files::Files;
+use super::filter::Policy;
+use super::ipc::Ipc;
+use super::sockets::Sockets;
+use crate::model::Refusal;
+use crate::run::linux::process_tree::ProcessTree;
+use crate::run::linux::sys::{HeldCall, Listener, Reply, group_of};
 
-use super::calls::{SIGNALS, old};
+const MOST_REFUSALS: usize = 8;
 
-use crate::run::linux::sys::{Notification, Reply, group_of, read_path, read_words};
+/// Why a call is not carried out.
+pub enum Denial {
+    /// As it would fail anywhere.
+    Failed(io::Error),
+    /// Because of the sandbox, with this error number.
+    Refused(Refusal, i32),
+}
 
-/// What runtimes and sanitizers read about their own process.
-const PROCESS_FILES: &[&str] =
-    &["maps", "smaps", "stat", "statm", "status", "cmdline", "environ", "auxv", "task"];
+impl<E: Into<io::Error>> From<E> for Denial {
+    fn from(error: E) -> Self {
+        Self::Failed(error.into())
+    }
+}
 
-/// `tmpfile` and many students ignore `TMPDIR`, and shared memory has a place of its own.
-const SHARED_FOLDERS: [(&str, &str); 2] = [("/tmp", ".tmp-"), ("/dev/shm", ".shm-")];
+pub type Answer<T = Reply> = Result<T, Denial>;
 
 pub struct Broker<'a> {
-    pub folder: &'a Path,
-    pub group: i32,
+    files: Files<'a>,
+    sockets: Sockets,
+    ipc: Ipc,
+    /// Each `connect` whose listener has no room yet.
+    postponed: Vec<HeldCall>,
+    refusals: Vec<Refusal>,
 }
 
-impl Broker<'_> {
-    /// None if the call is not the broker's.
-    pub fn answer(&self, call: &Notification) -> Option<Reply> {
-        let [first, second, third, fourth, ..] = call.args;
-        let (thread, here) = (call.thread, libc::AT_FDCWD as u64);
-        let outcome = match call.number {
-            old::OPEN => self.open(thread, first, second, third),
-            libc::SYS_openat => self.open(thread, second, third, fourth),
-            old::UNLINK => self.unlink(thread, first),
-            libc::SYS_unlinkat => self.unlink(thread, second),
-            old::LINK => self.link(thread, first, second),
-            libc::SYS_linkat => self.link(thread, second, fourth),
-            old::CHMOD => self.chmod(thread, here, first, second),
-            libc::SYS_fchmod => self.chmod(thread, first, 0, second),
-            libc::SYS_fchmodat => self.chmod(thread, first, second, third),
-            libc::SYS_utimensat => self.touch(thread, first, second, third),
-            number if SIGNALS.contains(&number) => Ok(self.signal(number, first as i32)),
-            _ => return None,
-        };
-        Some(outcome.unwrap_or_else(|error| Reply::Fail(error.raw_os_error().unwrap_or(libc::EPERM))))
+impl<'a> Broker<'a> {
+    /// `memory` bounds its shared memory. `user` is the run's own, if it has one.
+    pub fn new(policy: Policy, files: Files<'a>, memory: u64, user: Option<u32>) -> Self {
+        let ipc = Ipc::new(policy, memory, user);
+        Self { files, sockets: Sockets::new(policy), ipc, postponed: Vec::new(), refusals: Vec::new() }
     }
 
-    fn signal(&self, call: i64, target: i32) -> Reply {
-        let own_group = call == libc::SYS_kill && (target == 0 || target == -self.group);
-        match group_of(target) {
-            _ if own_group => Reply::Continue,
-            Some(group) if group == self.group => Reply::Continue,
-            None if target > 0 => Reply::Fail(libc::ESRCH),
-            _ => Reply::Fail(libc::EPERM),
+    pub fn answer(&mut self, listener: &Listener, call: &HeldCall, tree: &ProcessTree) {
+        let reply = match self.judge(call, tree) {
+            Ok(reply) => reply,
+            Err(Denial::Failed(error)) => match error.raw_os_error() {
+                Some(errno) => Reply::Fail(errno),
+                None if error.kind() == io::ErrorKind::WouldBlock => return self.postponed.push(*call),
+                None => Reply::Fail(libc::EINVAL),
+            },
+            Err(Denial::Refused(refusal, errno)) => {
+                self.note(refusal);
+                Reply::Fail(errno)
+            }
+        };
+        listener.reply(call, reply);
+    }
+
+    pub fn has_unanswered_call(&self) -> bool {
+        !self.postponed.is_empty()
+    }
+
+    pub fn retry_postponed(&mut self, listener: &Listener, tree: &ProcessTree) {
+        for call in std::mem::take(&mut self.postponed).iter().filter(|call| listener.holds(call)) {
+            self.answer(listener, call, tree);
         }
     }
 
-    fn open(&self, thread: i32, path: u64, flags: u64, mode: u64) -> io::Result<Reply> {
-        let Some(path) = read_path(thread, path) else {
-            return Ok(Reply::Continue);
-        };
-        let flags = OFlags::from_bits_retain(flags as u32);
-        let file = if flags.contains(OFlags::PATH) {
-            return Ok(Reply::Continue);
-        } else if let Some(own) = self.process_file(thread, &path) {
-            fs::File::open(own)?.into()
-        } else if let Some(name) = stand_in_name(&path, flags.contains(OFlags::TMPFILE)) {
-            self.open_in_folder(&name, flags, mode)?
-        } else {
-            return Ok(Reply::Continue);
-        };
-        Ok(Reply::Open { file, close_on_exec: flags.contains(OFlags::CLOEXEC) })
+    /// The kernel does not tell us what it denies, but the shim does.
+    pub fn note_denied(&mut self, thread: i32, path: &Path) {
+        self.files.refusal_of(thread, path).into_iter().for_each(|refusal| self.note(refusal));
     }
 
-    /// Granting all of `/proc` would show every other process's command line.
-    fn process_file(&self, thread: i32, path: &Path) -> Option<PathBuf> {
-        let (process, rest) = path.to_str()?.strip_prefix("/proc/")?.split_once('/')?;
-        let process = if process == "self" { thread } else { process.parse().ok()? };
-        let of_a_thread = rest.strip_prefix("task/").and_then(|rest| rest.split_once('/'));
-        let name = of_a_thread.filter(|(id, _)| id.parse::<u32>().is_ok()).map_or(rest, |(_, name)| name);
-        let allowed =
-            PROCESS_FILES.contains(&name.trim_end_matches('/')) && group_of(process) == Some(self.group);
-        allowed.then(|| format!("/proc/{process}/{rest}").into())
+    pub fn into_refusals(self) -> Vec<Refusal> {
+        self.refusals
     }
 
-    fn open_in_folder(&self, name: &Path, flags: OFlags, mode: u64) -> io::Result<OwnedFd> {
-        // A link could lead anywhere, and opening a named pipe could block for ever.
-        let guarded = flags | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-        let file =
-            rustix::fs::open(self.folder.join(name), guarded, Mode::from_raw_mode(mode as u32 & 0o777))?;
-        rustix::fs::fcntl_setfl(&file, flags)?;
-        Ok(file)
-    }
-
-    fn unlink(&self, thread: i32, path: u64) -> io::Result<Reply> {
-        match self.stand_in(thread, path) {
-            Some(file) => fs::remove_file(file).map(|()| Reply::Return(0)),
-            None => Ok(Reply::Continue),
+    fn note(&mut self, refusal: Refusal) {
+        tracing::debug!(?refusal, "refused a call");
+        if self.refusals.len() < MOST_REFUSALS && !self.refusals.contains(&refusal) {
+            self.refusals.push(refusal);
         }
     }
 
-    /// This is how `sem_open` makes a semaphore, and so Python's `multiprocessing` a lock.
-    fn link(&self, thread: i32, from: u64, to: u64) -> io::Result<Reply> {
-        match self.stand_in(thread, from).zip(self.stand_in(thread, to)) {
-            Some((from, to)) => fs::hard_link(from, to).map(|()| Reply::Return(0)),
-            None => Ok(Reply::Continue),
+    fn judge(&mut self, call: &HeldCall, tree: &ProcessTree) -> Answer {
+        let target = call.args[0] as i32;
+        match call.number {
+            libc::SYS_kill if target == 0 || target < 0 && tree.has_group(target.wrapping_neg()) => {
+                Ok(Reply::Continue)
+            }
+            libc::SYS_prlimit64 | libc::SYS_sched_setaffinity if target == 0 => Ok(Reply::Continue),
+            libc::SYS_prlimit64 | libc::SYS_sched_setaffinity => only_within(tree, target),
+            number if calls::SIGNALS.contains(&number) => only_within(tree, target),
+            number if calls::SYSTEM_V.contains(&number) || calls::QUEUES.contains(&number) => {
+                self.ipc.answer(call)
+            }
+            libc::SYS_socket | libc::SYS_socketpair | libc::SYS_bind | libc::SYS_connect => {
+                self.sockets.answer(call, &self.files)
+            }
+            libc::SYS_ptrace => Err(Denial::Refused(Refusal::Tracing, libc::EPERM)),
+            libc::SYS_inotify_init1 | old::INOTIFY_INIT => {
+                Err(Denial::Refused(Refusal::WatchingFiles, libc::ENOSYS))
+            }
+            _ => self.files.answer(call, tree),
         }
-    }
-
-    fn stand_in(&self, thread: i32, path: u64) -> Option<PathBuf> {
-        Some(self.folder.join(stand_in_name(&read_path(thread, path)?, false)?))
-    }
-
-    fn chmod(&self, thread: i32, at: u64, path: u64, mode: u64) -> io::Result<Reply> {
-        let file = self.own_file(thread, at, path)?;
-        // gradeline must still be able to measure the folder and read what was written.
-        let kept = if fs::metadata(link_to(&file))?.is_dir() { 0o500 } else { 0o400 };
-        fs::set_permissions(link_to(&file), fs::Permissions::from_mode(mode as u32 & 0o777 | kept))?;
-        Ok(Reply::Return(0))
-    }
-
-    fn touch(&self, thread: i32, at: u64, path: u64, times: u64) -> io::Result<Reply> {
-        let file = self.own_file(thread, at, path)?;
-        let now = [0, libc::UTIME_NOW, 0, libc::UTIME_NOW];
-        let times = if times == 0 { Some(now) } else { read_words(thread, times) };
-        let [read, read_ns, written, written_ns] = times.ok_or(rustix::io::Errno::FAULT)?;
-        let times = Timestamps {
-            last_access: Timespec { tv_sec: read, tv_nsec: read_ns },
-            last_modification: Timespec { tv_sec: written, tv_nsec: written_ns },
-        };
-        rustix::fs::utimensat(CWD, link_to(&file), &times, AtFlags::empty())?;
-        Ok(Reply::Return(0))
-    }
-
-    /// Opens the file that a call names, and refuses it unless it lies in the run's folder.
-    fn own_file(&self, thread: i32, at: u64, path: u64) -> io::Result<OwnedFd> {
-        let base = match at as i32 {
-            libc::AT_FDCWD => format!("/proc/{thread}/cwd"),
-            fd => format!("/proc/{thread}/fd/{fd}"),
-        };
-        let handle = OFlags::PATH | OFlags::CLOEXEC;
-        let mut file = rustix::fs::open(base, handle, Mode::empty())?;
-        if path != 0 {
-            let path = read_path(thread, path).ok_or(rustix::io::Errno::FAULT)?;
-            file = rustix::fs::openat2(&file, path, handle, Mode::empty(), ResolveFlags::NO_MAGICLINKS)?;
-        }
-        let inside = fs::read_link(link_to(&file))?.starts_with(self.folder);
-        if inside { Ok(file) } else { Err(rustix::io::Errno::PERM.into()) }
     }
 }
 
-/// The name in the run's folder of a file directly in one of the [`SHARED_FOLDERS`].
-fn stand_in_name(path: &Path, unnamed: bool) -> Option<PathBuf> {
-    let parent = if unnamed { path } else { path.parent()? };
-    let (_, prefix) = SHARED_FOLDERS.iter().find(|(shared, _)| parent == Path::new(shared))?;
-    if unnamed {
-        return Some(".".into());
+/// `target` is a process, or a group if it is negative.
+fn only_within(tree: &ProcessTree, target: i32) -> Answer {
+    let exists = match rustix::process::Pid::from_raw(target.saturating_abs()) {
+        Some(group) if target < -1 => {
+            rustix::process::test_kill_process_group(group) != Err(rustix::io::Errno::SRCH)
+        }
+        _ => target == -1 || group_of(target).is_some(),
+    };
+    match tree.contains(target) {
+        true => Ok(Reply::Continue),
+        false if exists => Err(Denial::Refused(Refusal::OtherProcess, libc::EPERM)),
+        false => Ok(Reply::Fail(libc::ESRCH)),
     }
-    let mut name = OsString::from(prefix);
-    name.push(path.file_name()?);
-    Some(name.into())
-}
-
-fn link_to(file: &OwnedFd) -> String {
-    format!("/proc/self/fd/{}", file.as_raw_fd())
 }

@@ -15,7 +15,15 @@ const SYSTEM: &[&str] = &[
     "/usr/bin", "/usr/sbin", "/usr/lib", "/usr/lib32", "/usr/lib64", "/usr/libexec", "/usr/include", "/usr/share",
     "/usr/local/bin", "/usr/local/lib", "/usr/local/lib64", "/usr/local/libexec", "/usr/local/include",
     "/etc/ld.so.cache", "/etc/terminfo", "/etc/ssl/openssl.cnf", "/etc/crypto-policies",
-    "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu",
+    // The ordinary tables: users, hosts, file types, time zones, locales and fonts.
+    "/etc/passwd", "/etc/group", "/etc/nsswitch.conf", "/etc/hosts", "/etc/host.conf", "/etc/hostname",
+    "/etc/gai.conf", "/etc/services", "/etc/protocols", "/etc/shells", "/etc/os-release", "/etc/debian_version",
+    "/etc/lsb-release", "/etc/mime.types", "/etc/mailcap", "/etc/magic", "/etc/httpd/mime.types",
+    "/etc/httpd/conf/mime.types", "/etc/apache2/mime.types", "/etc/localtime", "/etc/timezone",
+    "/etc/locale.alias", "/etc/inputrc", "/etc/fonts", "/etc/matplotlibrc", "/etc/ssl/certs",
+    "/usr/local/share/fonts", "/var/cache/fontconfig",
+    "/proc/cpuinfo", "/proc/meminfo", "/proc/version", "/proc/loadavg", "/proc/stat", "/proc/uptime",
+    "/proc/filesystems", "/sys/devices/system/cpu",
 ];
 
 /// Folders whose names vary, as a parent and a prefix: those of cross compilers.
@@ -68,9 +76,14 @@ impl Paths {
         granted
     }
 
+    /// The secrets that a run's separate user could read.
+    pub fn open_secrets(&self) -> impl Iterator<Item = &PathBuf> {
+        self.secrets.iter().filter(|secret| super::is_open_to_others(secret))
+    }
+
     pub fn ruleset<'a>(
         &'a self,
-        folder: &Path,
+        own: [&Path; 2],
         readable: impl Iterator<Item = &'a PathBuf>,
         terminal: Option<BorrowedFd>,
     ) -> io::Result<Ruleset> {
@@ -85,7 +98,9 @@ impl Paths {
         if let Some(terminal) = terminal {
             ruleset.allow(terminal, Access::Device)?;
         }
-        ruleset.allow(open(folder)?.as_fd(), Access::OwnFolder)?;
+        for folder in own {
+            ruleset.allow(open(folder)?.as_fd(), Access::OwnFolder)?;
+        }
         Ok(ruleset)
     }
 }
@@ -107,7 +122,7 @@ fn open(path: &Path) -> io::Result<OwnedFd> {
     Ok(rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?)
 }
 
-fn open_readable(path: &Path) -> io::Result<(OwnedFd, Access)> {
+pub fn open_readable(path: &Path) -> io::Result<(OwnedFd, Access)> {
     let target = open(path)?;
     let folder = FileType::from_raw_mode(rustix::fs::fstat(&target)?.st_mode).is_dir();
     Ok((target, if folder { Access::ReadFolder } else { Access::ReadFile }))

@@ -12,9 +12,13 @@ const READ_DIR: u64 = 1 << 3;
 const MAKE_CHAR: u64 = 1 << 6;
 const MAKE_BLOCK: u64 = 1 << 11;
 const TRUNCATE: u64 = 1 << 14;
+const RESOLVE_UNIX: u64 = 1 << 16;
 const SCOPE_ABSTRACT_SOCKETS_AND_SIGNALS: u64 = 0b11;
 const RULE_PATH_BENEATH: i32 = 1;
 const ASK_FOR_VERSION: u32 = 1;
+
+/// The first version that checks the path of a Unix socket that a program connects or sends to.
+pub const LANDLOCK_GUARDS_SOCKETS: u32 = 9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
@@ -40,7 +44,8 @@ pub struct Ruleset {
 impl Ruleset {
     /// Denies all that this version of Landlock can deny.
     pub fn new(version: u32) -> io::Result<Self> {
-        let handled: u64 = (1 << (12 + version.min(3))) - 1;
+        let sockets = if version >= LANDLOCK_GUARDS_SOCKETS { RESOLVE_UNIX } else { 0 };
+        let handled: u64 = ((1 << (12 + version.min(3))) - 1) | sockets;
         let scoped = if version >= 6 { SCOPE_ABSTRACT_SOCKETS_AND_SIGNALS } else { 0 };
         let attributes = [handled, 0, scoped];
         // SAFETY: the pointer and size describe `attributes`. Older kernels accept zeroed extra fields.

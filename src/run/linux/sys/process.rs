@@ -2,10 +2,10 @@
 
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd};
-use std::os::unix::process::ExitStatusExt;
-use std::process::ExitStatus;
 use std::sync::LazyLock;
 use std::time::Duration;
+
+use rustix::process::Pid;
 
 use super::checked;
 
@@ -28,18 +28,38 @@ fn no_usage() -> libc::rusage {
     unsafe { std::mem::zeroed() }
 }
 
-/// Collects one child of the group. None if there is none left or, without `block`, none is dead.
-pub fn reap_one(group: i32, block: bool) -> Option<(i32, ExitStatus, Usage)> {
-    let (mut status, mut usage) = (0, no_usage());
-    let options = libc::__WALL | if block { 0 } else { libc::WNOHANG };
+/// Waits for a child to end, and collects it.
+pub(super) fn reap(child: Pid) -> Usage {
+    let mut usage = no_usage();
     loop {
-        // SAFETY: both pointers are to live locals of the right types.
-        match checked(unsafe { libc::wait4(-group, &mut status, options, &mut usage) }) {
+        // SAFETY: the pointer is to a live local of the right type.
+        match checked(unsafe { libc::wait4(child.as_raw_pid(), std::ptr::null_mut(), 0, &mut usage) }) {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Ok(0) | Err(_) => return None,
-            Ok(pid) => return Some((pid as i32, ExitStatus::from_raw(status), usage.into())),
+            _ => return usage.into(),
         }
     }
+}
+
+/// Undoes what gradeline may have inherited that would harm its runs, or leak into them.
+pub fn reset_inherited_state(open_descriptors: impl Iterator<Item = i32>) {
+    // SAFETY: these take integers. The flag matters only to programs that we start.
+    unsafe {
+        // If this is ignored, the kernel discards exit statuses.
+        if is_ignored(libc::SIGCHLD) {
+            libc::signal(libc::SIGCHLD, libc::SIG_DFL);
+        }
+        // Our own write past the host's limit on file size is then an error that we can report.
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+        for fd in open_descriptors.filter(|&fd| fd > 2) {
+            libc::fcntl(fd, libc::F_SETFD, libc::FD_CLOEXEC);
+        }
+    }
+}
+
+/// Sets gradeline's own `PATH`. Call only while the runner is being set up.
+pub fn set_search_path(path: &std::ffi::OsStr) {
+    // SAFETY: any other thread is idle until the runner exists, so none is reading the environment.
+    unsafe { std::env::set_var("PATH", path) };
 }
 
 pub fn own_peak_memory() -> u64 {
@@ -66,10 +86,14 @@ pub fn shares_file(ours: BorrowedFd, thread: i32, theirs: i32) -> bool {
 
 /// As under `nohup`.
 pub fn ignores_hangups() -> bool {
+    is_ignored(libc::SIGHUP)
+}
+
+fn is_ignored(signal: i32) -> bool {
     // SAFETY: the struct may be all zeros, and with no new action the call only fills it in.
     unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut action);
+        libc::sigaction(signal, std::ptr::null(), &mut action);
         action.sa_sigaction == libc::SIG_IGN
     }
 }

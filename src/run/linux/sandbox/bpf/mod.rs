@@ -22,7 +22,8 @@ const ARGS_OFFSET: u32 = 16;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Rule {
     Allow,
-    Notify,
+    /// Until the supervisor has answered.
+    Hold,
     /// Zero pretends that the call worked.
     Errno(i32),
     /// Tests the low 32 bits of an argument.
@@ -69,7 +70,8 @@ impl Rule {
 }
 
 /// Calls that are not in `rules`, and calls made as another architecture, get `default`.
-pub fn compile(rules: &BTreeMap<i64, Rule>, default: &Rule) -> Vec<sock_filter> {
+/// `hold` is the kernel's action for [`Rule::Hold`].
+pub fn compile(rules: &BTreeMap<i64, Rule>, default: &Rule, hold: u32) -> Vec<sock_filter> {
     let mut allowed: BTreeMap<u32, u32> = BTreeMap::new();
     let mut others: Vec<(u32, &Rule)> = Vec::new();
     for (&number, rule) in rules.iter().filter(|&(_, rule)| rule != default) {
@@ -79,7 +81,7 @@ pub fn compile(rules: &BTreeMap<i64, Rule>, default: &Rule) -> Vec<sock_filter> 
             _ => others.push((number, rule)),
         }
     }
-    let mut program = Backwards::default();
+    let mut program = Assembler { hold, ..Assembler::default() };
     for rule in [default, &Rule::Allow].into_iter().chain(others.iter().map(|&(_, rule)| rule)) {
         program.rule(rule);
     }
@@ -94,21 +96,22 @@ pub fn compile(rules: &BTreeMap<i64, Rule>, default: &Rule) -> Vec<sock_filter> 
 /// An instruction's place, counted from the end.
 type Label = usize;
 
-/// Written from its end, since a jump can only go forwards.
+/// Writes the program from its end, since a jump can only go forwards and its target must be known.
 #[derive(Default)]
-struct Backwards {
+struct Assembler {
+    hold: u32,
     code: Vec<sock_filter>,
     rules: Vec<(Rule, Label)>,
 }
 
-impl Backwards {
+impl Assembler {
     fn rule(&mut self, rule: &Rule) -> Label {
         if let Some(&(_, label)) = self.rules.iter().find(|(known, _)| known == rule) {
             return label;
         }
         let label = match rule {
             Rule::Allow => self.statement(BPF_RET, libc::SECCOMP_RET_ALLOW),
-            Rule::Notify => self.statement(BPF_RET, libc::SECCOMP_RET_USER_NOTIF),
+            Rule::Hold => self.statement(BPF_RET, self.hold),
             Rule::Errno(errno) => self.statement(BPF_RET, libc::SECCOMP_RET_ERRNO | *errno as u32),
             Rule::If { arg, mask, one_of, then, otherwise } => {
                 let (then, otherwise) = (self.rule(then), self.rule(otherwise));

@@ -1,5 +1,6 @@
 use super::*;
 use crate::run::linux::sandbox::{Policy, Role};
+use crate::run::linux::sys::Interception;
 
 /// What the kernel would answer, by the rules of classic BPF.
 fn interpret(program: &[sock_filter], architecture: u32, number: u32, args: [u32; 6]) -> u32 {
@@ -29,7 +30,7 @@ fn interpret(program: &[sock_filter], architecture: u32, number: u32, args: [u32
 fn meaning(rule: &Rule, args: [u32; 6]) -> u32 {
     match rule.outcome(args.map(u64::from)) {
         Rule::Allow => libc::SECCOMP_RET_ALLOW,
-        Rule::Notify => libc::SECCOMP_RET_USER_NOTIF,
+        Rule::Hold => libc::SECCOMP_RET_USER_NOTIF,
         Rule::Errno(errno) => libc::SECCOMP_RET_ERRNO | *errno as u32,
         Rule::If { .. } => unreachable!("an outcome tests nothing"),
     }
@@ -48,12 +49,20 @@ fn telling_values(rule: &Rule) -> Vec<u32> {
 #[test]
 fn every_filter_does_what_its_table_says_for_every_call() {
     let mut dice = fastrand::Rng::with_seed(1);
-    for (confined, listener, landlock) in
-        [(true, true, 6), (true, false, 0), (true, true, 1), (false, true, 6)]
+    let (notifier, tracer) = (Some(Interception::Notifier), Some(Interception::Tracer));
+    for (confined, interception, landlock) in
+        [(true, notifier, 9), (true, None, 0), (true, notifier, 1), (true, tracer, 0), (false, notifier, 6)]
     {
+        let policy = Policy {
+            confined,
+            interception,
+            landlock,
+            separate_user: landlock == 0,
+            holds_mappings: landlock == 1,
+        };
         for role in Role::ALL {
-            let (rules, default) = Policy { confined, listener, landlock }.rules(role);
-            let program = compile(&rules, &default);
+            let (rules, default) = policy.rules(role);
+            let program = compile(&rules, &default, libc::SECCOMP_RET_USER_NOTIF);
             let x32 = (0..600).map(|number| 0x4000_0000 + number);
             for number in (0..1100).chain(x32).chain([u32::MAX]) {
                 let rule = rules.get(&number.into()).unwrap_or(&default);
