@@ -286,11 +286,12 @@ fn is_number(id: &str) -> bool {
     !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Spreadsheets drop leading zeros.
+/// Spreadsheets drop leading zeros, and may set off thousands.
 fn id_key(id: &str) -> String {
     let id = bare_id(id);
-    if is_number(id) {
-        format!("0{}", id.trim_start_matches('0'))
+    let groups: Vec<_> = id.split([',', '.', ' ', '\u{a0}', '\u{202f}']).collect();
+    if groups.iter().all(|group| is_number(group)) && groups[1..].iter().all(|group| group.len() == 3) {
+        format!("0{}", groups.concat().trim_start_matches('0'))
     } else {
         id.nfc().collect::<String>().to_lowercase()
     }

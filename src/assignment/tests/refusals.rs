@@ -150,6 +150,8 @@ fn a_tab_or_a_special_space_in_the_indentation_is_named_with_its_line() {
         ("    input", "\u{3000}\u{3000}input", "7: this line is indented with a special space (U+3000)"),
         // This one is valid YAML, and would type the dash too.
         ("      - 3", "     \u{a0}- 3", "8: this line is indented with a no-break space"),
+        ("reference: ", "reference:\u{a0}", "1: the colon is followed by a no-break space"),
+        ("name: ", "name:\u{a0}", "3: the colon is followed by a no-break space"),
         ("- 3", "- [3", "9: not valid YAML"),
     ];
     let lab = Lab::new();

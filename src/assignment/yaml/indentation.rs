@@ -19,6 +19,10 @@ fn is_odd(blank: char) -> bool {
 
 /// `parsed` is what `text` gave as it stands.
 pub fn fault(text: &str, parsed: Result<&Node, &SyntaxError>) -> Option<SyntaxError> {
+    in_indentation(text, parsed).or_else(|| after_colon(text, parsed.err()?.line?))
+}
+
+fn in_indentation(text: &str, parsed: Result<&Node, &SyntaxError>) -> Option<SyntaxError> {
     let odd_blank =
         |(line, number)| Some((number, INDENTATION.find(line)?.as_str().chars().find(|&c| is_odd(c))?));
     let odd: Vec<(usize, char)> = text.lines().zip(1..).filter_map(odd_blank).collect();
@@ -32,15 +36,26 @@ pub fn fault(text: &str, parsed: Result<&Node, &SyntaxError>) -> Option<SyntaxEr
         (Ok(root), Err(_)) => tree::line_of(text, blank_led_key(root)?.id).filter(is_odd_line)?,
     };
     let &(line, blank) = odd.iter().rfind(|(line, _)| *line <= noticed).unwrap_or(first);
+    Some(blame(line, "this line is indented with", blank))
+}
+
+/// Such a key runs on into the next line, so the parser may stop only there.
+fn after_colon(text: &str, stopped_at: usize) -> Option<SyntaxError> {
+    static KEY: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^[ -]*\w+:([\p{Zs}--[ ]])").expect("the pattern is valid"));
+    let mut nearby = text.lines().zip(1..=stopped_at).skip(stopped_at.saturating_sub(2));
+    nearby.find_map(|(line, number)| {
+        Some(blame(number, "the colon is followed by", KEY.captures(line)?[1].chars().next()?))
+    })
+}
+
+fn blame(line: usize, what: &str, blank: char) -> SyntaxError {
     let name = match blank {
         '\t' => "a tab".to_owned(),
-        '\u{a0}' => "a no-break space (U+00A0), as text copied from a web page often is".to_owned(),
+        '\u{a0}' => "a no-break space (U+00A0), which often comes from copying a web page".to_owned(),
         other => format!("a special space (U+{:04X})", u32::from(other)),
     };
-    Some(SyntaxError {
-        line: Some(line),
-        message: format!("this line is indented with {name}; YAML takes only ordinary spaces there"),
-    })
+    SyntaxError { line: Some(line), message: format!("{what} {name}; YAML takes only ordinary spaces there") }
 }
 
 /// The first part of `meant` that `read` lacks, looking at keys and structure but not at values.

@@ -65,7 +65,7 @@ impl Lms {
             )),
             Self::Brightspace => Ok(headed(
                 table,
-                r"(?i)^(?<title>.*?) Points Grade(?:\s*<(?:.*?MaxPoints:\s*(?<maximum>[0-9][0-9.,]*))?.*>)?$",
+                r"(?i)^(?<title>.*?) Points Grade(?:\s*<(?:.*?Max\s*Points:\s*(?<maximum>[0-9][0-9.,]*))?.*>)?$",
             )),
         }
     }
@@ -136,8 +136,8 @@ fn moodle(table: &Table, wanted: Option<&str>) -> Result<Vec<Column>> {
     let is_worksheet = Worksheet::of(table).is_some();
     let maxima =
         header.column(&["maximum grade"]).or((is_worksheet && english.is_none()).then_some(index + 1));
-    let maximum =
-        maxima.and_then(|at| table.rows.iter().map(|row| row.cell(at)).find(|cell| !cell.is_empty()));
+    let maximum = maxima
+        .and_then(|at| table.rows.iter().map(|row| row.cell(at)).find(|cell| !matches!(*cell, "" | "-")));
     Ok(vec![Column {
         index,
         title: header.cell(index).into(),

@@ -154,6 +154,16 @@ fn moodles_word_for_a_participant_may_be_any_and_need_no_space() {
 }
 
 #[test]
+fn ids_match_though_a_spreadsheet_set_off_their_thousands() {
+    for id in ["20,260,017", "20.260.017", "20\u{a0}260\u{a0}017"] {
+        let download = format!("Username;Lab Points Grade <Numeric Max Points:10>\n{id};\n20.26;\n");
+        let class = [scored("20260017", None, 20.0), scored("2026", None, 20.0)];
+        let (text, _) = export(Lms::Brightspace, None, &download, &class).unwrap();
+        assert_eq!(text, download.replace("017;", "017;10"));
+    }
+}
+
+#[test]
 fn blackboard_matches_usernames_and_skips_calculated_columns() {
     let download = "\"Last Name\",\"First Name\",\"Username\",\"Total [Total Pts: up to 30 Score] |204400\",\"Essay [draft] [Total Pts: 1,000 Score] |204417\"
 \"Okafor\",\"Ada\",\"aokafor\",\"12.00\",\"Needs Grading\"
