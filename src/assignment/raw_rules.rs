@@ -39,6 +39,8 @@ pub struct CompareKeys {
     replace: Option<Rewrites>,
     /// A regex that picks what to compare.
     only: Option<Pattern>,
+    /// A regex for prompts. Each match is dropped from both sides.
+    prompt: Option<Pattern>,
     /// Lines may come in any order.
     any_order: Option<bool>,
     /// How the expected output is matched.
@@ -158,7 +160,9 @@ impl CompareKeys {
         set(&mut compare.ignore, keys.ignore.map(|words| ignore(&words.into_vec())));
         set(&mut compare.tolerance, keys.tolerance.map(Some));
         set(&mut compare.replace, keys.replace.map(|rewrites| rewrites.0));
-        set(&mut compare.only, keys.only.map(|only| Some(only.0).filter(|only| !only.as_str().is_empty())));
+        let unless_empty = |pattern: Pattern| Some(pattern.0).filter(|regex| !regex.as_str().is_empty());
+        set(&mut compare.only, keys.only.map(unless_empty));
+        set(&mut compare.prompt, keys.prompt.map(unless_empty));
         set(&mut compare.any_order, keys.any_order);
         set(&mut compare.matching, keys.r#match.map(Matching::from));
         set(&mut compare.exit, keys.exit.map(|exit| exit.0));

@@ -106,6 +106,7 @@ fn compare(rules: &Compare) -> Entries {
         ("ignore", list(&ignored)),
         ("replace", format!("[{}]", rewrites.collect::<Vec<_>>().join(", "))),
         ("only", scalar(rules.only.as_ref().map_or("", |only| only.as_str()))),
+        ("prompt", scalar(rules.prompt.as_ref().map_or("", |prompt| prompt.as_str()))),
         ("any_order", rules.any_order.to_string()),
         ("match", matching.to_owned()),
         ("exit", exit),

@@ -37,9 +37,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     session.mention_gaps();
     session.options.seed = args.seed;
     if let Some(pattern) = &args.case {
-        select(&mut session.assignment.cases, pattern)?;
+        session.options.other_cases = select(&mut session.assignment.cases, pattern)?;
         session.assignment.checks.clear();
-        session.options.some_cases_only = true;
     }
     let submission = intake::one(path, &session.assignment.expected(), &session.folder()?)?;
     let results = grade_class(&session.judge()?, std::slice::from_ref(&submission), &|| ())?;
@@ -60,14 +59,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::from(if result.score.is_none() { 3 } else { u8::from(failed) }))
 }
 
-fn select(cases: &mut Vec<Case>, pattern: &str) -> Result<()> {
+/// Leaves the cases that match, and returns the others.
+fn select(cases: &mut Vec<Case>, pattern: &str) -> Result<Vec<Case>> {
     if cases.iter().any(|case| case.name == pattern) {
-        cases.retain(|case| case.name == pattern);
-        return Ok(());
+        return Ok(cases.extract_if(.., |case| case.name != pattern).collect());
     }
     let glob = regex::escape(pattern).replace(r"\*", ".*").replace(r"\?", ".");
     let anchored = if pattern.contains(['*', '?']) { format!("^{glob}$") } else { glob };
     let matcher = RegexBuilder::new(&anchored).case_insensitive(true).build().or_input("--case")?;
-    cases.retain(|case| [&case.name].into_iter().chain(&case.group).any(|name| matcher.is_match(name)));
-    if cases.is_empty() { Err(Error::input(format_args!("no case matches `{pattern}`"))) } else { Ok(()) }
+    let is_picked =
+        |case: &Case| [&case.name].into_iter().chain(&case.group).any(|name| matcher.is_match(name));
+    let others = cases.extract_if(.., |case| !is_picked(case)).collect();
+    if cases.is_empty() { Err(Error::input(format_args!("no case matches `{pattern}`"))) } else { Ok(others) }
 }

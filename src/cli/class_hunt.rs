@@ -27,8 +27,11 @@ pub fn run(
     runs: u32,
     file: &CaseFile,
 ) -> Result<()> {
-    let judge =
-        &Judge::new(&session.assignment, &session.runner, Options { cache: None, ..session.options })?;
+    let judge = &Judge::new(
+        &session.assignment,
+        &session.runner,
+        Options { cache: None, ..session.options.clone() },
+    )?;
     let has_passed =
         |cases: &[CaseResult]| cases.iter().all(|case| case.extra_credit || case.judgement.passed());
     let passed = results.submissions.iter().filter(|result| has_passed(&result.cases));

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::text::encode;
+use super::bytes::encode;
 
 /// Keeps `\n` and `\t`. Other controls become their pictures (`␍`, `␛`), invisible and
 /// direction-changing characters `\u{202e}`, and bytes that are not UTF-8 `\xff`.
@@ -33,7 +33,7 @@ pub(super) fn is_invisible(character: char) -> bool {
             | '\u{e0000}'..='\u{e007f}')
 }
 
-/// [`printable`] for text that [`decode`](super::text::decode) made.
+/// [`printable`] for text that [`decode`](super::bytes::decode) made.
 pub(super) fn show(text: &str) -> String {
     printable(&encode(text))
 }

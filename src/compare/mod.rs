@@ -1,30 +1,18 @@
-//! Two transcripts and the rules in, a [`Judgement`] out. Nothing here touches the outside world.
+//! Two transcripts and the rules in, a judgement out. Nothing here touches the outside world.
 //!
-//! `matching` decides whether two texts are the same, `turns` and `screens` apply it to runs, and
-//! `judge` gives the verdict. `explain` and `evidence` only describe a failure.
+//! `decide` gives the verdict, and `explain` words it.
 
-mod agreement;
+mod bytes;
+mod decide;
 mod display;
-mod ending;
-mod evidence;
 mod explain;
 mod judge;
-mod labels;
-mod matching;
-mod mismatch;
-mod numbers;
-mod pairing;
-mod presentation;
-mod prompts;
-mod remarks;
-mod screens;
 #[cfg(test)]
 mod tests;
-mod text;
-mod turns;
-mod unordered;
 
-pub use agreement::agreement;
+pub use decide::agreement::agreement;
+pub use decide::common::Common;
+pub use decide::remarks::first_open;
+pub use decide::verdict::passes_silence;
 pub use display::printable;
-pub use judge::{judge, judge_with_checker, passes_silence};
-pub use remarks::first_open;
+pub use judge::{judge, judge_among, judge_with_checker};

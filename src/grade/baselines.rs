@@ -4,9 +4,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::judge::Judge;
+use super::judge::{Context, Judge};
 use super::trial::Baseline;
-use crate::compare;
+use crate::compare::{self, Common};
 use crate::error::{Error, Result};
 use crate::model::{Case, Input, Transcript};
 use crate::run::Turns;
@@ -20,12 +20,17 @@ pub fn baselines(judge: &Judge) -> Result<Vec<Baseline>> {
     };
     let outcomes: Vec<_> =
         judge.assignment.cases.par_iter().enumerate().with_max_len(1).map(unless_stopped).collect();
+    let other_baselines: Vec<_> =
+        judge.options.other_cases.par_iter().map(|case| settled_baseline(judge, case).ok()).collect();
     judge.programs().save_own();
     let baselines = outcomes.into_iter().flatten().collect::<Result<Vec<_>>>()?;
+    let known = baselines.iter().chain(other_baselines.iter().flatten());
+    let common = Common::of(&known.map(|baseline| &*baseline.transcript).collect::<Vec<_>>());
+    judge.context.get_or_init(|| Context { common });
     // A pack lacks the hidden cases, which may be the ones that compare something.
     let is_whole =
-        !judge.options.some_cases_only && judge.assignment.recorded.is_none() && !baselines.is_empty();
-    if is_whole && emptied_cases(&judge.assignment.cases, &baselines).len() == baselines.len() {
+        judge.options.other_cases.is_empty() && judge.assignment.recorded.is_none() && !baselines.is_empty();
+    if is_whole && emptied_cases(judge, &baselines).len() == baselines.len() {
         return Err(Error::input(nothing_left("any case")));
     }
     Ok(baselines)
@@ -47,25 +52,25 @@ fn settled_baseline(judge: &Judge, case: &Case) -> Result<Baseline> {
 }
 
 /// Notices of cases that may not mean what their author did.
-pub fn doubts(cases: &[Case], baselines: &[Baseline]) -> Vec<String> {
+pub fn doubts(judge: &Judge, baselines: &[Baseline]) -> Vec<String> {
     let mut notices = Vec::new();
-    for (case, baseline) in cases.iter().zip(baselines) {
+    for (case, baseline) in judge.assignment.cases.iter().zip(baselines) {
         if baseline.disagrees {
             notices.push(format!("the reference does not meet the `expect` of case `{}`", case.name));
         }
     }
-    if let [first, others @ ..] = &emptied_cases(cases, baselines)[..] {
+    if let [first, others @ ..] = &emptied_cases(judge, baselines)[..] {
         let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
         notices.push(nothing_left(&format!("case `{first}`{more}")));
     }
     notices
 }
 
-fn emptied_cases<'a>(cases: &'a [Case], baselines: &[Baseline]) -> Vec<&'a str> {
-    let emptied = cases
-        .iter()
-        .zip(baselines)
-        .filter(|(case, baseline)| compare::passes_silence(&baseline.transcript, case));
+fn emptied_cases<'a>(judge: &Judge<'a>, baselines: &[Baseline]) -> Vec<&'a str> {
+    let common = &judge.context.get_or_init(Context::default).common;
+    let cases = judge.assignment.cases.iter().zip(baselines);
+    let emptied =
+        cases.filter(|(case, baseline)| compare::passes_silence(&baseline.transcript, case, common));
     emptied.map(|(case, _)| case.name.as_str()).collect()
 }
 

@@ -62,8 +62,7 @@ pub fn grade_class(
 }
 
 fn notices(judge: &Judge, baselines: &[Baseline]) -> Vec<String> {
-    let mut notices =
-        [judge.assignment.notices.clone(), baselines::doubts(&judge.assignment.cases, baselines)].concat();
+    let mut notices = [judge.assignment.notices.clone(), baselines::doubts(judge, baselines)].concat();
     if judge.executor.runner.host.turns == Turns::Plain {
         notices
             .push("the plain runner was used, so output is compared as a whole and not turn by turn".into());

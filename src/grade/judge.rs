@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use tracing::debug_span;
 
@@ -15,7 +15,7 @@ use super::store::ProgramStore;
 use super::trial::{Baseline, Trial, replay_of, with_expectations};
 use super::{budget, checker, crash, protocol};
 use crate::assignment::Assignment;
-use crate::compare;
+use crate::compare::{self, Common};
 use crate::error::{Error, Result};
 use crate::model::{Case, Chance, Ending, Input, Pin, Transcript};
 use crate::run::{Runner, Turns};
@@ -28,8 +28,8 @@ pub struct Options {
     pub seed: u64,
     /// The assignment is one of gradeline's own, whose reference the tests have tried on every case.
     pub bundled: bool,
-    /// The user picked the cases out of a larger assignment.
-    pub some_cases_only: bool,
+    /// The cases that the user did not pick. What they expect still shows which text is fixed.
+    pub other_cases: Vec<Case>,
 }
 
 pub struct Judge<'a> {
@@ -38,6 +38,14 @@ pub struct Judge<'a> {
     pub(super) options: Options,
     /// What a pack has in place of the reference's source.
     recording: Recording,
+    /// Set once the reference has been run on every case.
+    pub(super) context: OnceLock<Context>,
+}
+
+/// What judging one case needs to know of the rest.
+#[derive(Default)]
+pub(super) struct Context {
+    pub common: Common,
 }
 
 impl<'a> Judge<'a> {
@@ -52,6 +60,7 @@ impl<'a> Judge<'a> {
             executor: Executor { programs, runner, seed: options.seed },
             options,
             recording,
+            context: OnceLock::new(),
         })
     }
 
@@ -173,7 +182,10 @@ impl<'a> Judge<'a> {
                 let rejection = checker::ask(&self.executor, checker, program, &expected, &actual, case)?;
                 compare::judge_with_checker(&actual, case, rejection)
             }
-            None => compare::judge(&expected, &actual, case),
+            None => match self.context.get() {
+                Some(context) => compare::judge_among(&expected, &actual, case, &context.common),
+                None => compare::judge(&expected, &actual, case),
+            },
         };
         Ok(Trial { judgement, actual, expected })
     }

@@ -46,6 +46,7 @@ pub enum Cause {
     Unprintable,
     UnflushedPrompt,
     ReadingAhead,
+    AnsweredEarly,
     LeftoverNewline,
     LoopAfterInput,
     WrongCell,
@@ -155,6 +156,7 @@ pub struct Excerpt {
 }
 
 impl Judgement {
+    #[cfg(test)]
     pub fn pass() -> Self {
         Self { verdict: Verdict::Pass, ..Self::default() }
     }

@@ -17,6 +17,8 @@ pub struct Compare {
     pub replace: Vec<Rewrite>,
     /// Picks what to compare.
     pub only: Option<Regex>,
+    /// Text to drop as a prompt.
+    pub prompt: Option<Regex>,
     pub any_order: bool,
     pub matching: Matching,
     pub exit: ExitRule,

@@ -4,11 +4,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Finding;
-use super::words::{Rest, without_common_end};
+use super::finding::Finding;
+use super::rest::{Rest, without_common_end};
+use crate::compare::decide::numbers::{decimal_places, same_but_for_format};
+use crate::compare::decide::text::{Kind, tokens};
 use crate::compare::display::{clip, counted};
-use crate::compare::numbers::{decimal_places, same_but_for_format};
-use crate::compare::text::{Kind, tokens};
 use crate::model::Cause;
 
 pub fn padded_with_spaces(wanted: Rest, printed: Rest) -> Option<Finding> {

@@ -1,10 +1,11 @@
 //! Differences in which lines there are: missing, extra, out of order, or broken elsewhere.
 
-use super::{Finding, Scene, words};
+use super::finding::{Finding, Scene, extra, extra_prompt, missing, missing_prompt, unfinished_or_asking};
+use super::{rest, words};
+use crate::compare::decide::presentation::skeleton;
+use crate::compare::decide::prompts;
+use crate::compare::decide::text::{Line, is_empty, trim_end};
 use crate::compare::display::{counted, quote};
-use crate::compare::presentation::skeleton;
-use crate::compare::prompts;
-use crate::compare::text::{Line, is_empty, trim_end};
 use crate::model::{Cause, Compare};
 
 /// How far ahead to look for the place where the two texts agree again.
@@ -67,7 +68,7 @@ fn final_newline(wanted: &[Line], printed: &[Line], texts: [&str; 2], scene: Sce
 
 /// The program showed the right prompt, and went straight past it.
 fn leftover_newline([expected, actual]: [&str; 2], scene: Scene) -> Option<Finding> {
-    let prompt = prompts::split(expected).1.trim();
+    let prompt = unfinished_or_asking(expected).trim();
     let after =
         actual.strip_prefix(trim_end(expected)).filter(|_| scene.between_reads && !prompt.is_empty())?;
     let went_on = after.contains(prompt)
@@ -85,7 +86,7 @@ fn ran_out(wanted: &[Line], expected: &str, scene: Scene) -> Finding {
     let (first, count) = first_with_text(wanted);
     if scene.left_input_unread {
         Finding::new(Cause::StoppedEarly, "the program ended early, with input still to read")
-    } else if scene.expected_waits && count == 1 && !is_empty(prompts::split(expected).1) {
+    } else if scene.expected_waits && count == 1 && !is_empty(unfinished_or_asking(expected)) {
         missing_prompt(first)
     } else if count > 1 && !scene.actual_waits {
         Finding::new(
@@ -102,7 +103,7 @@ fn ran_over(printed: &[Line], actual: &str, scene: Scene) -> Finding {
     let alone = first == actual.trim() && scene.expected_waits && prompts::asks(first);
     if scene.should_have_ended {
         Finding::new(Cause::KeptGoing, "the program kept going when it should have ended")
-    } else if scene.actual_waits && count == 1 && (alone || !is_empty(prompts::split(actual).1)) {
+    } else if scene.actual_waits && count == 1 && (alone || !is_empty(unfinished_or_asking(actual))) {
         extra_prompt(first)
     } else if count > 2 && !scene.expected_waits {
         let sentence = format!("the output kept going after it should have ended, with {}", quote(first));
@@ -147,7 +148,7 @@ fn line_break(wanted: &[Line], printed: &[Line]) -> Option<Finding> {
         (_, Some(column)) => (column, wanted[0].text, "there should be no line break"),
         _ => return None,
     };
-    let place = words::place(joined, column, column);
+    let place = rest::place(joined, column, column);
     Some(Finding::new(Cause::Spacing, format!("{sentence} {place}")).at(column, column))
 }
 
@@ -227,36 +228,4 @@ fn opening_prompt(wanted: &[Line], printed: &[Line]) -> Option<Finding> {
     let unrelated = !like_prompt(&wanted[0]) && words::likeness(wanted[0].text, printed[0].text) < 0.4;
     (printed.len() > wanted.len() && like_prompt(&printed[0]) && unrelated)
         .then(|| extra_prompt(printed[0].text))
-}
-
-pub fn missing(first: &str, count: usize) -> Finding {
-    match count {
-        _ if is_empty(first) => Finding::new(Cause::Spacing, "a blank line is missing"),
-        1 => Finding::new(Cause::MissingLine, format!("the line {} is missing", quote(first))),
-        _ => Finding::new(
-            Cause::MissingLine,
-            format!("{count} lines are missing, starting with {}", quote(first)),
-        ),
-    }
-}
-
-pub fn extra(first: &str, count: usize) -> Finding {
-    match count {
-        _ if is_empty(first) => Finding::new(Cause::Spacing, "there is an extra blank line"),
-        1 => Finding::new(Cause::ExtraLine, format!("there is an extra line, {}", quote(first))),
-        _ => Finding::new(
-            Cause::ExtraLine,
-            format!("there are {count} extra lines, starting with {}", quote(first)),
-        ),
-    }
-}
-
-pub fn missing_prompt(prompt: &str) -> Finding {
-    Finding::new(Cause::MissingPrompt, format!("the prompt {} is missing", quote(prompt.trim())))
-}
-
-pub fn extra_prompt(prompt: &str) -> Finding {
-    let sentence =
-        format!("the program prints an extra prompt, {}; read the input without it", quote(prompt.trim()));
-    Finding::new(Cause::ExtraPrompt, sentence)
 }

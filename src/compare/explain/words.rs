@@ -4,14 +4,16 @@ use similar::{Algorithm, capture_diff_slices, diff_ratio};
 use unicode_normalization::UnicodeNormalization;
 
 use super::figures::{number, number_hint, padded_with_spaces};
-use super::{Finding, lines};
-use crate::compare::display::{clip, counted, is_invisible, quote};
-use crate::compare::numbers::{same_around_numbers, same_but_for_format, within};
-use crate::compare::presentation::skeleton;
-use crate::compare::prompts;
-use crate::compare::text::{
-    Kind, Token, fold_case, is_blank, is_mere_punctuation, is_punctuation, stray_byte, tokens,
+use super::finding::{Finding, extra_prompt, missing_prompt};
+use super::rest::{Rest, place, without_common_end};
+use crate::compare::bytes::stray_byte;
+use crate::compare::decide::numbers::{same_around_numbers, same_but_for_format, within};
+use crate::compare::decide::presentation::skeleton;
+use crate::compare::decide::prompts;
+use crate::compare::decide::text::{
+    Kind, Token, fold_case, is_blank, is_mere_punctuation, is_punctuation, tokens,
 };
+use crate::compare::display::{clip, counted, is_invisible, quote};
 use crate::model::{Cause, Compare};
 
 /// From 0 to 1. It reads only the start of each line, which bounds its time without a clock.
@@ -19,40 +21,6 @@ pub fn likeness(one: &str, other: &str) -> f32 {
     let [one, other] =
         [one, other].map(|line| line.chars().take(80).flat_map(char::to_lowercase).collect::<Vec<_>>());
     diff_ratio(&capture_diff_slices(Algorithm::Myers, &one, &other), one.len(), other.len())
-}
-
-/// One line from the first token that differs.
-#[derive(Clone, Copy)]
-pub struct Rest<'a> {
-    pub line: &'a str,
-    token: Option<Token<'a>>,
-}
-
-impl<'a> Rest<'a> {
-    pub fn start(self) -> usize {
-        self.token.map_or(self.line.len(), |token| token.start)
-    }
-
-    pub fn text(self) -> &'a str {
-        &self.line[self.start()..]
-    }
-
-    pub fn after(self) -> &'a str {
-        self.token.map_or("", |token| &self.line[token.end()..])
-    }
-
-    pub fn of_kind(self, kind: Kind) -> Option<&'a str> {
-        self.token.filter(|token| token.kind == kind).map(|token| token.text)
-    }
-
-    /// Where the token is, or, if it is the one that is missing, where it belongs.
-    fn place(self, absent: bool) -> String {
-        place(
-            self.line,
-            self.start(),
-            if absent { self.start() } else { self.line.len() - self.after().len() },
-        )
-    }
 }
 
 pub fn explain(expected: &str, actual: &str, rules: &Compare) -> Finding {
@@ -68,6 +36,7 @@ pub fn explain(expected: &str, actual: &str, rules: &Compare) -> Finding {
         .or_else(|| number(wanted, printed))
         .or_else(|| spacing(wanted, printed))
         .or_else(|| word(wanted, printed))
+        .or_else(|| lookalike(wanted, printed))
         .or_else(|| symbol(wanted, printed))
         .unwrap_or_else(|| wrong_text(wanted, printed));
     finding.at(wanted.start(), printed.start())
@@ -97,20 +66,6 @@ fn first_difference<'a>(expected: &'a str, actual: &'a str, rules: &Compare) -> 
     }
 }
 
-/// Names a place by the words beside it and not by the numbers, which change from case to case.
-pub fn place(line: &str, start: usize, end: usize) -> String {
-    let (before, after) = (line[..start].trim_end(), line[end..].trim_start());
-    let previous = before.rsplit(is_blank).next().unwrap_or_default();
-    let digit = |glyph: char| glyph.is_ascii_digit();
-    match previous.rsplit(digit).next().unwrap_or_default() {
-        _ if before.is_empty() => "at the start of the line".into(),
-        _ if after.is_empty() => "at the end of the line".into(),
-        "" => "after a number".into(),
-        word if word.chars().count() > 30 => "inside the line".into(),
-        word => format!("after {}", quote(word)),
-    }
-}
-
 /// Typed input is not echoed into redirected output, so there a prompt runs into the answer.
 fn prompt_in_front(expected: &str, actual: &str) -> Option<Finding> {
     let front = |longer: &'_ str, shorter: &str| {
@@ -120,8 +75,8 @@ fn prompt_in_front(expected: &str, actual: &str) -> Option<Finding> {
             .then(|| first.to_owned())
     };
     match (front(expected, actual), front(actual, expected)) {
-        (Some(prompt), _) if prompts::asks(&prompt) => Some(lines::missing_prompt(&prompt)),
-        (_, Some(prompt)) if prompts::asks(&prompt) => Some(lines::extra_prompt(&prompt)),
+        (Some(prompt), _) if prompts::asks(&prompt) => Some(missing_prompt(&prompt)),
+        (_, Some(prompt)) if prompts::asks(&prompt) => Some(extra_prompt(&prompt)),
         (_, Some(text)) if text.split_whitespace().count() > 1 => {
             let sentence =
                 format!("the program prints an extra prompt or label, {}; leave it out", quote(text.trim()));
@@ -166,12 +121,30 @@ fn accent_encoding(wanted: Rest, printed: Rest) -> Option<Finding> {
     })
 }
 
+/// A word with a letter from an alphabet that shares shapes with the Latin one.
+fn lookalike(wanted: Rest, printed: Rest) -> Option<Finding> {
+    let (expected, actual) = (wanted.of_kind(Kind::Word)?, printed.of_kind(Kind::Word)?);
+    let (latin, other) = expected.chars().zip(actual.chars()).find(|(e, a)| e != a)?;
+    let alphabet = match other {
+        '\u{370}'..='\u{3ff}' => "Greek",
+        '\u{400}'..='\u{52f}' => "Cyrillic",
+        '\u{ff21}'..='\u{ff5a}' => "full-width",
+        _ => return None,
+    };
+    (latin.is_ascii() && expected.chars().count() == actual.chars().count()).then(|| {
+        let (word, code) = (quote(actual), u32::from(other));
+        let sentence =
+            format!("{word} has the {alphabet} letter U+{code:04X} where the Latin \"{latin}\" belongs");
+        Finding::new(Cause::Misspelling, sentence)
+    })
+}
+
 fn mistyped_newline(wanted: Rest, printed: Rest) -> Option<Finding> {
-    let slip = ["/n", "\\n"]
+    let typed = ["/n", "\\n"]
         .into_iter()
-        .find(|slip| wanted.token.is_none() && printed.text().trim_start().starts_with(slip))?;
+        .find(|typed| wanted.token.is_none() && printed.text().trim_start().starts_with(typed))?;
     let sentence = format!(
-        "the program printed the characters {slip} where the line should end; a newline is written \\n"
+        "the program printed the characters {typed} where the line should end; a newline is written \\n"
     );
     Some(Finding::new(Cause::ExtraCharacter, sentence))
 }
@@ -278,7 +251,7 @@ fn word(wanted: Rest, printed: Rest) -> Option<Finding> {
         return Some(Finding::new(Cause::LetterCase, sentence));
     }
     let length = expected.chars().count().max(actual.chars().count());
-    let slips = match length {
+    let most_edits = match length {
         0..3 | 40.. => return None,
         3..8 => 1,
         _ => 2,
@@ -288,13 +261,14 @@ fn word(wanted: Rest, printed: Rest) -> Option<Finding> {
         // It may look just like the English letter.
         named = format!("{named}, with the letter U+{:04X},", u32::from(odd));
     }
-    // "invalid" for "valid" is the other answer, not a slip of the finger.
+    // "invalid" for "valid" is the other answer, not a misspelling.
     let negated = |long: &str, short| long.strip_suffix(short).is_some_and(|front| front.len() > 1);
     let opposite = negated(&lower, printed_lower.as_str()) || negated(&printed_lower, lower.as_str());
     let same_start = lower.chars().next() == printed_lower.chars().next();
-    (strsim::osa_distance(&lower, &printed_lower) <= slips && !opposite && (same_start || length > 4)).then(
-        || Finding::new(Cause::Misspelling, format!("{named} is misspelt; expected {}", quote(expected))),
-    )
+    (strsim::osa_distance(&lower, &printed_lower) <= most_edits && !opposite && (same_start || length > 4))
+        .then(|| {
+            Finding::new(Cause::Misspelling, format!("{named} is misspelt; expected {}", quote(expected)))
+        })
 }
 
 fn symbol(wanted: Rest, printed: Rest) -> Option<Finding> {
@@ -343,16 +317,4 @@ fn wrong_text(wanted: Rest, printed: Rest) -> Finding {
         (text, other) => format!("the program printed {}; expected {}", quote(other), quote(text)),
     };
     Finding::new(cause, sentence)
-}
-
-/// Drops the whole words with which both end.
-pub fn without_common_end<'a>(mut one: &'a str, mut other: &'a str) -> (&'a str, &'a str) {
-    let last_word = |text: &'a str| text.split_at(text.trim_end().rfind(' ').map_or(0, |at| at + 1));
-    loop {
-        let ((rest, word), (other_rest, other_word)) = (last_word(one), last_word(other));
-        if word.is_empty() || word != other_word {
-            return (one, other);
-        }
-        (one, other) = (rest, other_rest);
-    }
 }

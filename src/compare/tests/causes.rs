@@ -288,3 +288,9 @@ fn a_letter_of_another_alphabet_or_encoding_is_pointed_out() {
     let told = "the program printed a character in another encoding; save the source as UTF-8";
     assert_told([(judge(&whole("Café"), &whole(b"Caf\xe9"), &case("")), Unprintable, told)]);
 }
+
+#[test]
+fn a_letter_of_another_alphabet_is_named() {
+    let told = judge(&whole("A? 7\n"), &whole("\u{410}? 7\n"), &case(""));
+    assert_eq!(sentence(&told), "\"\u{410}\" has the Cyrillic letter U+0410 where the Latin \"A\" belongs");
+}

@@ -58,6 +58,7 @@ fn case(rules: &str) -> Case {
         tolerance: value("tolerance").map(|most| most.parse().unwrap()),
         replace: value("replace").and_then(|rule| rule.split_once('/')).map(rewrite).into_iter().collect(),
         only: value("only").map(pattern),
+        prompt: value("prompt").map(pattern),
         any_order: has("any-order"),
         matching: match (has("contains"), has("regex")) {
             (true, _) => Matching::Contains,

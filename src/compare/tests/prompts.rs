@@ -132,3 +132,91 @@ fn a_prompt_may_be_a_sentence_on_a_line_of_its_own() {
         &[("n? Sum: 5\n", "Enter a number.\nSum: 5\n", Pass), ("Enter n 25\n", "Enter n 26\n", Wrong)],
     );
 }
+
+fn judge_first_among(rules: &str, expected: &[Transcript], actual: &Transcript) -> Judgement {
+    judge_among(&expected[0], actual, &case(rules), &Common::of(&expected.iter().collect::<Vec<_>>()))
+}
+
+#[test]
+fn an_answer_with_a_word_of_a_prompt_in_it_is_compared() {
+    let ages = |one, other| ["Enter ages, 0 to stop.\n", one, other, "Done\n"];
+    let (may, cannot) = ("May enter\n", "Cannot enter\n");
+    assert_eq!(judge_turns("prompts", &ages(may, cannot), &ages(cannot, may)).verdict, Wrong);
+    assert!(
+        !judge(&whole("Input is valid: 5"), &typed(&["", "Input is invalid: 5\n"]), &case("prompts"))
+            .passed()
+    );
+    assert_verdicts(
+        "prompts",
+        &[
+            ("3>2>1", "9>8>1", Wrong),
+            ("Pick 3 from pile 1: done", "Pick 9 from pile 2: done", Wrong),
+            ("Insert 5: ok", "Insert 7: ok", Wrong),
+            ("Input is valid: 5", "Input is invalid: 5", Wrong),
+            ("7\n", "Not prime: 7\n", Wrong),
+        ],
+    );
+}
+
+#[test]
+fn text_on_which_the_cases_disagree_is_no_prompt() {
+    let game = |hints: &[&str]| typed(&[&["Guess: "], hints, &["Right\n"]].concat());
+    let (high, low) = ("Too high: ", "Too low: ");
+    for other in [game(&[low, high]), game(&[]), game(&[low])] {
+        let expected = [game(&[high, low]), other];
+        assert!(!judge_first_among("prompts", &expected, &game(&[low, high])).passed());
+        assert!(!judge_first_among("prompts", &expected, &game(&["? ", "? "])).passed());
+        assert!(
+            judge_first_among("prompts", &expected, &typed(&["Number? ", high, low, "Right\n"])).passed()
+        );
+    }
+    let coins = |left| typed(&["Name: ".to_owned(), format!("You have {left} coins. Bet? "), "Bye\n".into()]);
+    assert!(!judge_first_among("prompts", &[coins(17), coins(9)], &coins(18)).passed());
+
+    let counted = |n| {
+        typed(
+            &(0..=n)
+                .map(|at| if at < n { format!("Number {at}: ") } else { "ok\n".into() })
+                .collect::<Vec<_>>(),
+        )
+    };
+    assert!(judge_first_among("prompts", &[counted(2), counted(3)], &typed(&["> ", "> ", "ok\n"])).passed());
+}
+
+#[test]
+fn a_prompt_pattern_drops_its_matches_and_nothing_else() {
+    assert_verdicts(
+        r"prompt=Zahl\w*\.",
+        &[
+            ("Zahl.\n5\n", "5\n", Pass),
+            ("5\n", "Zahlen.5\n", Pass),
+            ("Zahl.5\n", "Zahl.6\n", Wrong),
+            ("n? 5", "5", Wrong),
+        ],
+    );
+}
+
+#[test]
+fn an_answer_may_come_late_but_not_before_its_input() {
+    let expected = ["", "", "even\n", "", "even\n", ""];
+    let early = judge_turns("", &expected, &["", "even\n", "", "even\n", "", ""]);
+    assert_eq!((early.verdict, early.cause, early.turn), (Wrong, Some(Cause::AnsweredEarly), Some(1)));
+    assert!(judge_turns("", &expected, &["", "", "", "", "", "even\neven\n"]).passed());
+    assert!(!judge_turns("", &["", "42\n"], &["42\n"]).passed(), "it read nothing");
+    assert!(
+        !judge_turns("prompts", &["n? ", "n? ", "even\nn? ", ""], &["> ", "even\n> ", "> ", ""]).passed()
+    );
+}
+
+#[test]
+fn a_program_may_answer_sooner_than_a_reference_that_saves_up() {
+    assert!(judge_turns("", &["", "", "", "2\n4\n"], &["", "2\n", "4\n", ""]).passed());
+    let mut reads_ahead = typed(&["", "", "2\n", "4\n"]);
+    reads_ahead.turns[3].input = Some(Typed::EndOfInput);
+    assert!(judge(&reads_ahead, &typed(&["", "2\n", "4\n"]), &case("")).passed());
+
+    let until_the_last_line = [typed(&["", "", "2\n"]), typed(&["", "", "6\n"])];
+    assert!(judge_first_among("", &until_the_last_line, &typed(&["", "2\n", ""])).passed());
+    let heading = [typed(&["", "Squares\n", "4\n"]), typed(&["", "Squares\n", "9\n"])];
+    assert!(judge_first_among("", &heading, &typed(&["Squares\n", "", "4\n"])).passed());
+}

@@ -5,7 +5,7 @@ use proptest::sample::{select, subsequence};
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
-use crate::compare::numbers::within;
+use crate::compare::decide::numbers::within;
 
 const PIECES: [&[u8]; 30] = [
     b"\n",

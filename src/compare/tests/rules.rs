@@ -205,7 +205,7 @@ fn spacing_and_punctuation_together_forgive_what_either_does() {
 
 #[test]
 fn rules_that_leave_nothing_of_the_expected_output_are_found_out() {
-    let emptied = |rules, turns: &[&str]| passes_silence(&typed(turns), &case(rules));
+    let emptied = |rules, turns: &[&str]| passes_silence(&typed(turns), &case(rules), &Common::default());
     assert!(emptied(r"only=sum:\s(\d+)", &["Sum: 3\n"]));
     assert!(emptied("replace=.+/", &["Sum: 3\n"]));
     assert!(emptied("prompts", &["n? ", "3 n? ", ""]));

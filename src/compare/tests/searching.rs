@@ -94,10 +94,10 @@ fn a_search_among_repeated_numbers_does_not_compare_them_again_and_again() {
     let compared = std::cell::Cell::new(0);
     let alike = |e: &str, a: &str| {
         compared.set(compared.get() + 1);
-        numbers::within(e, a, 0.0)
+        decide::numbers::within(e, a, 0.0)
     };
     let (wanted, printed) = (format!("{ones}2"), ones.repeat(2).replace('1', "1.0"));
-    assert!(!numbers::contains_around_numbers(&wanted, &printed, alike));
-    assert!(numbers::contains_around_numbers(&wanted, &(printed + "2"), alike));
+    assert!(!decide::numbers::contains_around_numbers(&wanted, &printed, alike));
+    assert!(decide::numbers::contains_around_numbers(&wanted, &(printed + "2"), alike));
     assert!(compared.get() < 10_000, "{compared:?}");
 }

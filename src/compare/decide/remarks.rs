@@ -1,6 +1,6 @@
 //! The lines in which a reference speaks to the grader, as `docs/protocols.md` describes.
 
-use super::printable;
+use crate::compare::display::printable;
 use crate::model::Transcript;
 
 const ILLEGAL: &str = "gradeline: illegal: ";

@@ -1,25 +1,18 @@
-//! Recognises a board printed as text, and names the cell that differs.
+//! Recognises a board printed as text. A cell out of place is wrong, even if it is only a dot or a blank.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::Finding;
-use crate::compare::display::clip;
-use crate::compare::matching::matches;
-use crate::compare::numbers::is_number;
-use crate::compare::text::{Line, trim_end};
-use crate::model::{Cause, Compare};
+use super::matching::{first_differing_line, matches};
+use super::numbers::{is_number, same_but_for_format};
+use super::text::{self, Line, trim_end};
+use crate::model::{Compare, Matching};
 
 const LEAST_SIDE: usize = 3;
 const LONGEST_ROW: usize = 1000;
 
-pub fn cell_sentence(row: usize, column: usize, shown: &str, expected: &str) -> String {
-    let name = |cell: &str| if cell.trim().is_empty() { "a blank".into() } else { clip(cell, 20) };
-    format!("row {row}, column {column} shows {}; expected {}", name(shown), name(expected))
-}
-
 /// A cell's text and where it starts in its line.
-type Cell<'a> = (usize, &'a str);
+pub type Cell<'a> = (usize, &'a str);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Layout {
@@ -80,13 +73,37 @@ impl Layout {
     }
 }
 
-/// The finding and the board's lines, if the first difference, at line `at`, is in a cell of a board.
-pub fn wrong_cell(
-    expected: &[Line],
-    actual: &[Line],
+pub struct WrongCell<'a> {
+    /// The board's lines.
+    pub lines: Range<usize>,
+    pub column: usize,
+    pub expected: Cell<'a>,
+    pub actual: Cell<'a>,
+}
+
+impl WrongCell<'_> {
+    pub fn is_letter_case(&self) -> bool {
+        self.expected.1.to_lowercase() == self.actual.1.to_lowercase()
+    }
+}
+
+/// Whether the first difference between two texts puts something else in a cell of a board.
+pub fn differs_in_a_cell(expected: &str, actual: &str, rules: &Compare) -> bool {
+    let selected = [expected, actual].map(|text| text::select(text, rules));
+    let [expected, actual] = selected.each_ref().map(|text| text::lines(text, rules));
+    let at = first_differing_line(&expected, &actual, rules);
+    rules.matching == Matching::Equal
+        && !rules.any_order
+        && wrong_cell(&expected, &actual, at, rules).is_some_and(|cell| !cell.is_letter_case())
+}
+
+/// The cell that differs, if line `at` is a row of a board.
+pub fn wrong_cell<'a>(
+    expected: &[Line<'a>],
+    actual: &[Line<'a>],
     at: usize,
     rules: &Compare,
-) -> Option<(Finding, Range<usize>)> {
+) -> Option<WrongCell<'a>> {
     let (wanted, printed) = (expected.get(at)?.text, actual.get(at)?.text);
     let cell_rules =
         Compare { ignore: rules.ignore, tolerance: rules.tolerance, exact: true, ..Compare::default() };
@@ -104,13 +121,8 @@ pub fn wrong_cell(
     }
     let column =
         wanted_cells.iter().zip(&printed_cells).position(|(e, a)| !matches(e.1, a.1, &cell_rules))?;
-    let ((wanted_at, wanted), (printed_at, printed)) = (wanted_cells[column], printed_cells[column]);
-    let numbers = is_number(wanted) && is_number(printed);
-    if numbers && crate::compare::numbers::same_but_for_format(wanted, printed) {
-        return None;
-    }
-    let cause =
-        if wanted.to_lowercase() == printed.to_lowercase() { Cause::LetterCase } else { Cause::WrongCell };
-    let finding = Finding::new(cause, cell_sentence(at - board.start, column, printed, wanted));
-    Some((finding.at(wanted_at, printed_at), board))
+    let (expected, actual) = (wanted_cells[column], printed_cells[column]);
+    let same_number =
+        is_number(expected.1) && is_number(actual.1) && same_but_for_format(expected.1, actual.1);
+    (!same_number).then_some(WrongCell { lines: board, column, expected, actual })
 }

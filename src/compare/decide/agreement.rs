@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::judge::on_screen;
-use super::screens::both_screens;
-use super::text::{self, Kind, decode, tokens};
+use super::screens::{both_screens, on_screen};
+use super::text::{self, Kind, tokens};
+use crate::compare::bytes::decode;
 use crate::model::{Case, Compare, Form, Transcript};
 use crate::run::SCREEN_COLUMNS;
 

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::display::{counted, show};
-use super::text::decode;
-use super::{ending, printable, screens};
+use super::ending;
+use crate::compare::bytes::decode;
+use crate::compare::decide::screens;
+use crate::compare::display::{counted, printable, show};
 use crate::model::{Case, Difference, Evidence, Excerpt, Exchange, Form, Input, Transcript, Typed};
 use crate::run::SCREEN_ROWS;
 

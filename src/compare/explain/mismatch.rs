@@ -35,11 +35,6 @@ impl Mismatch {
         Self { turn, ..self }
     }
 
-    /// A board with a dot out of place is wrong, and so is silence.
-    pub fn may_be_presentation(&self) -> bool {
-        !matches!(self.cause, Cause::WrongCell | Cause::NoOutput | Cause::WrongColour)
-    }
-
     pub fn blame_silence(&mut self, run: &Transcript) {
         self.cause = Cause::NoOutput;
         self.explanation = match run.turns.iter().all(|turn| turn.errors.is_empty()) {
@@ -55,13 +50,16 @@ impl Mismatch {
             worse.notes.push(format!("also: {}", self.explanation));
             return worse;
         }
-        self.add_later(worse);
+        self.add_later(Some(worse));
         self
     }
 
     /// Says what else is wrong, so that mending the presentation does not just uncover the next failure.
-    pub fn add_later(&mut self, later: Self) {
-        if !later.cause.is_presentation() && later.explanation != self.explanation {
+    pub fn add_later(&mut self, later: Option<Self>) {
+        if let Some(later) = later
+            && !later.cause.is_presentation()
+            && later.explanation != self.explanation
+        {
             let place =
                 later.turn.filter(|_| later.turn != self.turn).map(|turn| format!(", at turn {turn}"));
             self.notes.push(format!("also{}: {}", place.unwrap_or_default(), later.explanation));
@@ -70,7 +68,7 @@ impl Mismatch {
 }
 
 impl Cause {
-    pub(super) fn is_presentation(self) -> bool {
+    pub fn is_presentation(self) -> bool {
         use Cause::*;
         matches!(self, LetterCase | Spacing | FinalNewline | LineEndings | Punctuation | NumberFormat)
     }

@@ -55,6 +55,7 @@ impl Cause {
             Self::Unprintable => "Unprintable bytes",
             Self::UnflushedPrompt => "An unflushed prompt",
             Self::ReadingAhead => "Reading ahead",
+            Self::AnsweredEarly => "An answer before its input",
             Self::LeftoverNewline => "A leftover newline taken as input",
             Self::LoopAfterInput => "Looping after the input ended",
             Self::WrongCell => "A wrong cell",

@@ -7,47 +7,9 @@ use regex::{Captures, Regex};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::numbers::number_at;
+use crate::compare::display::colour_name;
 use crate::model::{Compare, Ignore};
 use crate::run::Ink;
-
-/// A byte that is not UTF-8 is held as this private-use character plus the byte.
-const STRAY: u32 = 0x10_FE00;
-
-/// Loses nothing: two texts are equal only if their bytes were.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    // Every character near `STRAY` starts with this byte.
-    if let (Ok(text), false) = (str::from_utf8(bytes), bytes.contains(&0xF4)) {
-        return text.into();
-    }
-    let stray = |&byte: &u8| char::from_u32(STRAY + u32::from(byte));
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        for character in chunk.valid().chars() {
-            match stray_byte(character) {
-                Some(_) => text.extend(character.to_string().as_bytes().iter().filter_map(stray)),
-                None => text.push(character),
-            }
-        }
-        text.extend(chunk.invalid().iter().filter_map(stray));
-    }
-    text.into()
-}
-
-/// The bytes that [`decode`] was given.
-pub fn encode(text: &str) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(text.len());
-    for character in text.chars() {
-        match stray_byte(character) {
-            Some(byte) => bytes.push(byte),
-            None => bytes.extend(character.encode_utf8(&mut [0; 4]).bytes()),
-        }
-    }
-    bytes
-}
-
-pub fn stray_byte(character: char) -> Option<u8> {
-    u32::from(character).checked_sub(STRAY)?.try_into().ok()
-}
 
 pub fn is_blank(character: char) -> bool {
     matches!(character, ' ' | '\t' | '\r')
@@ -80,6 +42,13 @@ pub fn is_mere_punctuation(line: &str, token: Token) -> bool {
         }
         text => token.kind == Kind::Symbol && text.starts_with(is_punctuation),
     }
+}
+
+/// Whether an English word turns a sentence into its opposite.
+pub fn is_negation(word: &str) -> bool {
+    const WORDS: [&str; 9] = ["no", "not", "non", "never", "neither", "nor", "nothing", "cannot", "without"];
+    let word = word.trim_matches(is_punctuation).to_lowercase();
+    WORDS.contains(&word.as_str()) || word.ends_with("n't") || word.ends_with("n’t")
 }
 
 /// Lower case alone would keep `ß` apart from `SS`, and `ς` from `σ`.
@@ -155,7 +124,7 @@ fn settle_escapes(text: &str, colour: bool) -> String {
         for glyph in found[2].chars() {
             if !glyph.is_whitespace() && ink.colours() != written {
                 written = ink.colours();
-                let name = |colour| super::display::colour_name(colour, "default").replace(' ', "_");
+                let name = |colour| colour_name(colour, "default").replace(' ', "_");
                 painted += &match written {
                     (ink, None) => format!("‹{}›", name(ink)),
                     (ink, paper) => format!("‹{}_on_{}›", name(ink), name(paper)),

@@ -39,7 +39,15 @@ fn or_stricter(rules: &Compare, passes: impl Fn(&Compare) -> bool) -> bool {
         || fewer.filter(|&ignore| ignore != all).any(|ignore| passes(&Compare { ignore, ..rules.clone() }))
 }
 
-pub fn same_key(expected: &str, actual: &str, rules: &Compare) -> bool {
+pub fn first_differing_line(expected: &[Line], actual: &[Line], rules: &Compare) -> usize {
+    expected
+        .iter()
+        .zip(actual)
+        .take_while(|(wanted, printed)| same_key(&wanted.key, &printed.key, rules))
+        .count()
+}
+
+fn same_key(expected: &str, actual: &str, rules: &Compare) -> bool {
     expected == actual
         || rules
             .tolerance
