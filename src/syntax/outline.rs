@@ -22,8 +22,6 @@ pub struct Outline {
     pub function_count: usize,
     pub names: Names,
     pub(super) structure: Structure,
-    /// The parser was lost somewhere.
-    pub has_gaps: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -147,7 +145,6 @@ impl Reader {
             code_lines: code_before[rows.end() + 1] - code_before[*rows.start()],
         };
         self.outline.functions = self.functions.into_iter().map(measure).collect();
-        self.outline.has_gaps = was_lost;
         self.outline.code_lines = code_before[self.has_code.len()];
         self.outline.comment_lines = self.has_comment.iter().filter(|&&comment| comment).count();
         if was_lost {

@@ -10,6 +10,7 @@ use crate::language::{Definition, Grammar, Role, Shape, Spot, words};
 
 /// Enough of the start of a definition to hold the name of its class.
 const LONGEST_HEADING: usize = 200;
+const LONGEST_LINE: usize = 300;
 
 #[derive(Debug, Default)]
 pub struct Structure {
@@ -25,6 +26,10 @@ pub struct Structure {
     pub inheritance: Vec<u32>,
     pub untyped_arrays: Vec<u32>,
     pub untyped_links: Vec<u32>,
+    /// The words of the single lines that the parser could not follow.
+    pub unclear_words: HashSet<String>,
+    /// The parser was lost for longer than a line.
+    pub has_unclear_passage: bool,
     /// The bytes at which a name is being defined or declared.
     introductions: HashSet<usize>,
     /// The types that the reading is inside, each with the byte at which it ends.
@@ -79,6 +84,9 @@ impl Structure {
     pub(super) fn note(&mut self, grammar: &Grammar, spot: Spot) {
         let start = spot.node.start_byte();
         while self.open_types.pop_if(|&mut (_, end)| end <= start).is_some() {}
+        if spot.node.is_error() || spot.node.is_missing() {
+            self.note_gap(spot);
+        }
         if let Some(definition) = (grammar.definition)(spot) {
             self.note_definition(grammar, spot, &definition);
         }
@@ -108,6 +116,18 @@ impl Structure {
         let last_started = self.pieces.partition_point(|piece| piece.bytes.start <= byte).checked_sub(1);
         let mut outward = std::iter::successors(last_started, |&inner| self.pieces[inner].parent);
         outward.find(|&index| self.pieces[index].bytes.contains(&byte))
+    }
+
+    fn note_gap(&mut self, spot: Spot) {
+        let (start, end) = (spot.node.start_position(), spot.node.end_position());
+        let from_line_start = &spot.source[spot.node.start_byte() - start.column..];
+        match from_line_start.iter().chain(b"\n").take(LONGEST_LINE).position(|&byte| byte == b'\n') {
+            Some(length) if start.row == end.row => {
+                let line = String::from_utf8_lossy(&from_line_start[..length]);
+                self.unclear_words.extend(words(&line).map(str::to_owned));
+            }
+            _ => self.has_unclear_passage = true,
+        }
     }
 
     fn note_definition(&mut self, grammar: &Grammar, spot: Spot, definition: &Definition) {

@@ -15,7 +15,7 @@ const KINDS_OF_WORK: &str =
     "assignment program programming project homework hw lab exercise problem task game";
 /// Words that head a part of a comment, or start the name of a course or of a teacher.
 const NOT_A_NAME: &str = "name author course section title date description purpose todo header \
-    intro introduction dr prof professor instructor";
+    function functions global variables intro introduction dr prof professor instructor";
 const MOST_WORDS_OF_A_NAME: usize = 5;
 
 struct Forms {
@@ -88,14 +88,21 @@ fn is_title(part: &str, title: &str) -> bool {
 }
 
 fn names_someone(line: &str, title: &str) -> bool {
-    let line = FORMS.by.splitn(line, 2).last().unwrap_or(line);
+    let credited = FORMS.by.splitn(line, 2).nth(1);
+    let line = credited.unwrap_or(line);
+    // A lone word is more often a heading, such as "Constants".
+    let least_words = if credited.is_none() && line.is_ascii() { 2 } else { 1 };
     // What follows a label is that label's.
     let unlabelled = line.split_once(':').map_or(line, |(before, _)| {
         FORMS.gap.find_iter(before).last().map_or("", |gap| &before[..gap.start()])
     });
     let is_prose = words(unlabelled).filter(is_small).count() > MOST_WORDS_OF_A_NAME;
     let without_courses = FORMS.course_code.replace_all(unlabelled, ",");
-    !is_prose && FORMS.gap.split(&without_courses).any(|part| is_name(part, title))
+    !is_prose
+        && FORMS
+            .gap
+            .split(&without_courses)
+            .any(|part| words(part).count() >= least_words && is_name(part, title))
 }
 
 fn is_small(word: &&str) -> bool {
@@ -162,7 +169,7 @@ mod tests {
             ("// Course: Systems Design\n// Tutor: Bo Lind", ""),
             ("/*\n * Name:\n * Course:\n * Section:\n * Title:\n * Date:\n */", ""),
             ("// This program plays hangman, in 3 steps, and may ask for a file.", ""),
-            ("// Reads the words\n// Description\n// main.c", ""),
+            ("// Reads the words\n// Constants\n// Global Variables\n// main.c", ""),
         ] {
             assert_eq!(given(header), expected, "{header}");
         }

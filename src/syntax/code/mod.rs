@@ -50,9 +50,15 @@ impl<'a> Code<'a> {
         Self { own, provided, variables: variables.collect(), names }
     }
 
-    /// Whether the parser could not follow some of it, so that anything may be hidden there.
+    /// Whether code that the parser could not follow may hide a type, a function, or a use of one.
+    /// One odd line that names none of them does not.
     pub fn is_unclear(&self) -> bool {
-        self.own.iter().any(|(_, outline)| outline.has_gaps)
+        let structures = || self.own.iter().map(|(_, outline)| &outline.structure);
+        let unclear: HashSet<_> =
+            structures().flat_map(|one| &one.unclear_words).map(String::as_str).collect();
+        let pieces = self.own.iter().chain(self.provided).flat_map(|(_, outline)| &outline.structure.pieces);
+        let mut telling = pieces.map(|piece| piece.name.as_str()).chain(["struct", "class"]);
+        structures().any(|one| one.has_unclear_passage) || telling.any(|word| unclear.contains(word))
     }
 
     /// Where it surely uses the library's function, keyword, class or module `name`.

@@ -9,7 +9,6 @@ type Source = (&'static str, &'static str);
 
 fn outline((extension, text): (&str, &str)) -> (&'static str, Outline) {
     let outline = Outline::of(Language::of_file(&format!("a.{extension}")).unwrap(), text).unwrap();
-    assert!(!outline.has_gaps, "{text}");
     ("file", outline)
 }
 
@@ -130,6 +129,18 @@ fn a_provided_type_is_known_but_earns_nothing_by_itself() {
         let found = [code.arrays_of_structs(Certainty::Possible), code.linked_lists(Certainty::Possible)];
         assert_eq!(found.map(any), [expected; 2], "{text}");
     }
+}
+
+#[test]
+fn code_that_cannot_be_parsed_leaves_doubt_only_if_it_may_matter() {
+    assert_tells_apart(
+        |code| code.is_unclear(),
+        &[
+            ("c", "struct tile { int a; };\nstruct tile ALIGNED 16 board[9];"),
+            ("py", "def f(:\n  x = = (\n  y"),
+        ],
+        &[("c", "struct tile { int a; };"), ("cpp", "struct Tile {};\nenum : int {\n  WIDTH = 9,\n};\n")],
+    );
 }
 
 #[test]
