@@ -14,9 +14,25 @@ pub fn compile(project: &Project, program: &str) {
     assert!(project.process("gcc").arg("-w").arg(source).args(["-o", program]).status().unwrap().success());
 }
 
+/// Docker and recent Ubuntu deny them, and a run then has no loopback network.
+pub fn has_user_namespaces() -> bool {
+    Command::new("unshare")
+        .args(["--map-root-user", "--net", "true"])
+        .output()
+        .is_ok_and(|run| run.status.success())
+}
+
+/// `programs/host.c` lists the features.
 pub fn lacking(project: &Project, feature: &str) -> Command {
     if !project.path("host").exists() {
         compile(project, "host");
+    }
+    if feature.contains("version-1") {
+        let mut compiler = project.process("gcc");
+        compiler
+            .args(["-w", "-shared", "-fPIC", "-o", "landlock.so"])
+            .arg(repository("tests/cli/programs/landlock.c"));
+        assert!(compiler.status().unwrap().success());
     }
     let mut command = project.process("./host");
     command.args([feature, GRADELINE]);

@@ -7,7 +7,7 @@ use std::process::Stdio;
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::hosts::{eventually, lacking, marked};
-use crate::support::{GRADELINE, Project, assert_all_pass, check_with};
+use crate::support::{GRADELINE, Project, assert_all_pass, check_with, verdicts};
 
 /// Leaves behind a daemon that ignores every polite signal and lives for two minutes at most.
 const DAEMONISES: &str = r#"
@@ -91,8 +91,10 @@ fn under_nohup_a_hangup_does_not_stop_the_grading() {
     let mut gradeline = nohup.spawn().unwrap();
     eventually("the daemon has started", || marked(&marker).len() == 2);
     kill_process(Pid::from_child(&gradeline), Signal::HUP).unwrap();
-    marked(&marker).into_iter().for_each(|id| _ = kill_process(Pid::from_raw(id).unwrap(), Signal::USR1));
-    assert!(gradeline.wait().unwrap().success());
+    marked(&marker).into_iter().for_each(|id| _ = kill_process(Pid::from_raw(id).unwrap(), Signal::KILL));
+    // It went on to the end, where it found that the program had been killed from outside.
+    assert_eq!(gradeline.wait().unwrap().code(), Some(3));
+    assert_eq!(verdicts(&project.json("out/results.json")["submissions"][0]), ["grader-error"]);
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod cache;
 mod chance;
 mod checks;
 mod containment;
+mod corpus;
 mod course;
 mod crashes;
 mod docs;
