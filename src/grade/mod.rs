@@ -30,7 +30,7 @@ mod trial;
 mod twins;
 
 pub use baselines::baselines;
-pub use budget::presses_keys;
+pub use budget::{for_student as student_budget, presses_keys};
 pub use cache::Cache;
 pub use class::grade_class;
 pub use fingerprint::fingerprint;

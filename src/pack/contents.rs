@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::bundle::Bundle;
 use super::writer::{self, PACKED};
-use super::{Audience, Request, exposure, reference};
+use super::{Audience, Request, exposure, gradescope, reference};
 use crate::assignment::{Assignment, Reference, Rule};
 use crate::error::{Error, Result};
 use crate::grade::{Judge, Recording, baselines};
@@ -17,6 +17,9 @@ use crate::model::Case;
 pub fn of(mut judge: Judge, request: &Request, scratch: &Path, notices: &mut Vec<String>) -> Result<Bundle> {
     let original = judge.assignment;
     let baselines = baselines(&judge)?;
+    if request.audience == Audience::Gradescope {
+        notices.extend(gradescope::warnings(&judge, &baselines));
+    }
     let mut packer = Packer { copy: original.clone(), bundle: Bundle::default(), scratch, notices };
     let is_public = request.audience.is_public();
     if is_public {

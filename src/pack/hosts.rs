@@ -3,10 +3,9 @@
 use regex::bytes::Regex;
 
 use super::bundle::Bundle;
-use super::{Audience, Request};
+use super::{Audience, Request, setup};
 use crate::error::{Context, Result};
 
-const SETUP: &str = include_str!("scripts/setup.sh");
 const GITHUB_WORKFLOW: &str = ".github/workflows/gradeline.yml";
 const GITLAB_PIPELINE: &str = ".gitlab-ci.yml";
 
@@ -20,7 +19,7 @@ pub fn surround(assignment: Bundle, request: &Request, notices: &mut Vec<String>
         }
         Audience::Github | Audience::Gitlab => {
             pack.merge(assignment);
-            pack.add_text("setup.sh", SETUP);
+            pack.add_text("setup.sh", &setup::script());
             // Git on Windows would otherwise change the line endings of scripts and data.
             pack.add_text(".gitattributes", "* -text\n");
             pack = pack.inside(".gradeline");
@@ -31,7 +30,7 @@ pub fn surround(assignment: Bundle, request: &Request, notices: &mut Vec<String>
         }
         Audience::Gradescope => {
             pack.merge(assignment.inside("assignment"));
-            pack.add_text("setup.sh", SETUP);
+            pack.add_text("setup.sh", &setup::script());
             pack.add_text("run_autograder", include_str!("scripts/run_autograder"));
         }
         Audience::Slurm => {

@@ -5,9 +5,11 @@ mod bundle;
 mod contents;
 mod exposure;
 mod folder;
+mod gradescope;
 mod hosts;
 mod receipt;
 mod reference;
+mod setup;
 mod writer;
 
 use std::num::NonZeroUsize;

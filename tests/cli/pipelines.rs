@@ -5,6 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use assert_cmd::Command;
 use assert_cmd::assert::Assert;
+use predicates::prelude::*;
 use predicates::str::contains;
 use serde_yaml::Value;
 
@@ -111,6 +112,18 @@ fn the_gradescope_autograder_scores_every_case_and_always_leaves_results() {
     run.failure();
     assert!(results["output"].as_str().unwrap().contains("not a verdict on your work"));
     assert_eq!(results.get("score"), None);
+    assert_eq!([&results["tests"][0]["score"], &results["tests"][0]["max_score"]], [0, 0]);
+}
+
+#[test]
+fn packing_for_gradescope_warns_of_limits_that_its_container_cannot_honour() {
+    let project = course::project();
+    let pack =
+        || project.gradeline(&["pack", "lab", "--for", "gradescope", "--out", "lab3.zip"]).assert().success();
+    pack().stderr(contains("Autograder Settings").not());
+    project
+        .write("lab/assignment.yaml", format!("{}limits: {{cpu: 2min, memory: 1GiB}}", course::ASSIGNMENT));
+    pack().stderr(contains("would take 12 minutes").and(contains("may use 1024 MiB")));
 }
 
 #[test]
@@ -137,18 +150,42 @@ fn a_pack_can_build_gradeline_from_a_git_repository() {
     setup.assert().success().stdout("built from the tag\n");
 }
 
-#[test]
-fn setup_asks_for_the_missing_compilers_that_the_work_needs() {
-    let project = course::project();
-    project.gradeline(&["pack", "lab", "--for", "gitlab", "--out", "repository"]).assert().success();
+/// Runs a pack's `setup.sh` for Java work, on a machine that has gcc, these stand-ins and little else.
+fn set_up_with(project: &Project, stand_ins: &[(&str, &str)]) -> Assert {
+    if !project.path("repository").exists() {
+        project.gradeline(&["pack", "lab", "--for", "gitlab", "--out", "repository"]).assert().success();
+    }
     project.write("repository/Main.java", "");
-    for (tool, script) in [("apt-get", "echo apt-get \"$@\""), ("sudo", "exec \"$@\"")] {
+    let always = [("apt-get", "echo apt-get \"$@\""), ("update-alternatives", ""), ("sudo", "exec \"$@\"")];
+    for (tool, script) in always.iter().chain(stand_ins) {
         project.write(&format!("bin/{tool}"), format!("#!/bin/sh\n{script}\n"));
         fs::set_permissions(project.path(&format!("bin/{tool}")), Permissions::from_mode(0o755)).unwrap();
     }
     let bare_machine =
-        "for tool in bash chmod dirname env find gcc; do ln -s \"$(command -v $tool)\" ../bin; done
+        "for tool in bash chmod dirname env find gcc; do ln -sf \"$(command -v $tool)\" ../bin; done
         PATH=$PWD/../bin bash .gradeline/setup.sh .";
+    bash(project, "repository", bare_machine).assert().success()
+}
+
+#[test]
+fn setup_asks_for_the_missing_compilers_that_the_work_needs() {
     let wanted = "ca-certificates g++ make libncurses-dev python3 default-jdk-headless\n";
-    bash(&project, "repository", bare_machine).assert().success().stdout(contains(wanted));
+    set_up_with(&course::project(), &[]).stdout(contains(wanted));
+}
+
+#[test]
+fn setup_installs_a_jdk_as_new_as_the_one_that_the_pack_was_made_with() {
+    let project = course::project();
+    let own = String::from_utf8(project.process("javac").arg("--version").output().unwrap().stdout).unwrap();
+    let own: u32 = own.split([' ', '.', '\n', '-']).nth(1).unwrap().parse().unwrap();
+    let set_up = |installed: u32, offered: &[u32]| {
+        let offers = offered.iter().map(|version| format!("echo openjdk-{version}-jdk-headless - a JDK\n"));
+        let javac = format!("echo javac {installed}.0.2");
+        set_up_with(&project, &[("javac", &javac), ("apt-cache", &offers.collect::<String>())])
+    };
+    let installs = |version| contains(format!("recommends openjdk-{version}-jdk-headless\n"));
+    set_up(own - 1, &[own + 8, 8, own, own - 1]).stdout(installs(own));
+    set_up(own - 1, &[own + 8, own + 4, 8]).stdout(installs(own + 4));
+    set_up(own - 2, &[own - 1, 8]).stdout(installs(own - 1)).stderr(contains("javac is older here"));
+    set_up(own, &[own + 4]).stdout(contains("openjdk").not()).stderr(contains("javac").not());
 }
