@@ -44,7 +44,7 @@ pub struct Piece {
     pub kind: PieceKind,
     /// The piece that it is written inside.
     pub parent: Option<usize>,
-    /// The words that come before its name and open the block around it, among which is its class's name.
+    /// The words before its name, and the name of the block around it. Its class's name is among them.
     pub heading: Vec<String>,
     /// Without `self`.
     pub parameters: Option<usize>,
@@ -150,18 +150,12 @@ impl Structure {
             Vec::from_iter(words(&text).map(str::to_owned))
         };
         let mut heading = words_between(spot.node.start_byte(), name.start_byte());
-        let mut blocks = spot
-            .ancestors
-            .iter()
-            .rev()
-            .take(4)
-            .filter_map(|outer| Some((outer, outer.child_by_field_name("body")?)));
-        heading.extend(
-            blocks
-                .next()
-                .into_iter()
-                .flat_map(|(outer, body)| words_between(outer.start_byte(), body.start_byte())),
-        );
+        let block =
+            spot.ancestors.iter().rev().take(4).find(|outer| outer.child_by_field_name("body").is_some());
+        let class =
+            block.and_then(|block| block.child_by_field_name("name").or(block.child_by_field_name("type")));
+        heading
+            .extend(class.into_iter().flat_map(|class| words_between(class.start_byte(), class.end_byte())));
         let mut inward =
             std::iter::successors(Some(spot.node), |outer| outer.child_by_field_name("declarator"));
         let list = inward.find_map(|layer| layer.child_by_field_name("parameters"));

@@ -176,6 +176,7 @@ const SURELY_RECURSIVE: &[Source] = &[
     ("rs", "impl A { fn f(n: u8) -> u8 { Self::f(n - 1) } }"),
 ];
 const PERHAPS_RECURSIVE: &[Source] = &[
+    ("py", "class A:\n    def f(self): pass\nclass B(A):\n    def f(self, n):\n        A.f(self)"),
     ("java", "class Node { int size() { return 1 + rest.size(); } }"),
     ("java", "class A { void show(int n) { show(\"\" + n); } void show(String text) {} }"),
     ("py", "class A:\n    def sorted(self, by):\n        return sorted(by)"),
