@@ -70,6 +70,12 @@ pub fn sync_disk(file: &File) -> io::Result<()> {
     }
 }
 
+pub type Socket = std::os::unix::net::UnixStream;
+
+pub fn socket_pair() -> io::Result<(Socket, Socket)> {
+    Socket::pair()
+}
+
 /// None if standard output is not a terminal.
 pub fn terminal_columns() -> Option<usize> {
     let size = rustix::termios::tcgetwinsize(io::stdout()).ok()?;

@@ -87,6 +87,11 @@ impl<'a> Builder<'a> {
         self.tools.toolchains.get(language)
     }
 
+    /// For work that builds many programs: compilers may stay running until it is done.
+    pub fn keeping_compilers<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.tools.residents.keep(self.tools.runner, work)
+    }
+
     /// The command that starts a built program.
     pub fn command(&self, start: Start) -> Result<Command> {
         launch::command(&self.tools, start)

@@ -9,6 +9,7 @@ mod launch;
 mod prebuilt;
 mod repair;
 mod request;
+mod resident;
 mod spare;
 mod toolchain;
 mod tools;

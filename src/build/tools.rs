@@ -1,10 +1,11 @@
 //! Runs compilers in the sandbox, and keeps what a class's builds share.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::folder::{read_files, write_files};
+use super::resident::Residents;
 use super::toolchain::{Toolchains, require_tools};
 use crate::error::{Error, Result};
 use crate::language::{BuildError, BuildFailure, Language, Preparation, Shared, Toolchain, Workspace};
@@ -17,6 +18,7 @@ const MOST_PREPARED: usize = 8;
 pub struct Tools<'a> {
     pub runner: &'a Runner,
     pub toolchains: Toolchains<'a>,
+    pub residents: Residents,
     prepared: Mutex<Prepared>,
 }
 
@@ -28,7 +30,12 @@ struct Prepared {
 
 impl<'a> Tools<'a> {
     pub fn new(runner: &'a Runner) -> Self {
-        Self { runner, toolchains: Toolchains::new(runner), prepared: Mutex::default() }
+        Self {
+            runner,
+            toolchains: Toolchains::new(runner),
+            residents: Residents::default(),
+            prepared: Mutex::default(),
+        }
     }
 
     pub fn workspace(&self, language: Option<Language>) -> Result<BuildFolder<'_>> {
@@ -97,6 +104,15 @@ impl Workspace for BuildFolder<'_> {
             }
         };
         Err(BuildError::Failed(failure))
+    }
+
+    fn run_resident(&self, resident: &Command, files: &[DataFile], args: &[String]) -> Result<bool> {
+        let Some(mut built) = self.tools.residents.build(self.tools.runner, resident, files, args) else {
+            return Ok(false);
+        };
+        let given: HashSet<&str> = files.iter().map(|file| &*file.name).collect();
+        built.retain(|file| !given.contains(&*file.name));
+        self.write(&built).map(|()| true)
     }
 
     fn read(&self) -> Result<Vec<DataFile>> {

@@ -48,7 +48,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         bar.inc(1);
     };
     let sample = Sample { limit: args.limit.map(usize::from), seed: args.search.seed };
-    let audit = Audit::run(&judge, &solution, &sample, &session.folder()?, &progress);
+    let scratch = session.folder()?;
+    let audit = judge
+        .programs()
+        .builder
+        .keeping_compilers(|| Audit::run(&judge, &solution, &sample, &scratch, &progress));
     bar.finish_and_clear();
     let audit = audit?;
 

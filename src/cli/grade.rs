@@ -80,7 +80,8 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
     let submissions = share.as_ref().unwrap_or(&class.submissions);
 
     let bar = progress_bar(submissions.len(), "grading");
-    let results = grade_class(&judge, submissions, &|| bar.inc(1));
+    let results =
+        judge.programs().builder.keeping_compilers(|| grade_class(&judge, submissions, &|| bar.inc(1)));
     bar.finish_and_clear();
     let mut results = Results { shard, ..results? };
     results.notices.splice(0..0, class.notices);

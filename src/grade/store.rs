@@ -18,7 +18,7 @@ use crate::run::Runner;
 
 pub struct ProgramStore<'a> {
     pub(super) assignment: &'a Assignment,
-    pub(super) builder: Builder<'a>,
+    pub builder: Builder<'a>,
     pub(super) cache: Option<Cache>,
     /// Changes with gradeline itself, and with how it runs programs here.
     pub(super) version: Key,

@@ -28,6 +28,9 @@ pub trait Workspace {
     fn folder(&self) -> &Path;
     /// Gives what the command printed on standard output.
     fn run(&self, command: &Command) -> Result<String, BuildError>;
+    /// Has a compiler that stays running, started by `resident`, build `files` with `args`, and brings back what it
+    /// made. False if it did not, and then the plain compiler must decide. `src/build/resident.rs` has the protocol.
+    fn run_resident(&self, resident: &Command, files: &[DataFile], args: &[String]) -> Result<bool>;
     /// Links are left out, since one that a student's build made could lead anywhere.
     fn read(&self) -> Result<Vec<DataFile>>;
     fn write(&self, files: &[DataFile]) -> Result<()>;

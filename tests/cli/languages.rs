@@ -7,10 +7,10 @@ use predicates::str::contains;
 
 use crate::support::{GRADELINE, Project, assert_all_pass, check_with, outcome};
 
-const EXPECTS_THREE: &str = "cases: [{name: three, input: [9], expect: '3'}]";
+pub const EXPECTS_THREE: &str = "cases: [{name: three, input: [9], expect: '3'}]";
 const C_ROOT: &str = "#include <math.h>\n#include <stdio.h>\nint main(void) { double x; scanf(\"%lf\", &x); printf(\"%g\", sqrt(x)); }";
 
-fn class_of(files: &[(&str, &str)]) -> Project {
+pub fn class_of(files: &[(&str, &str)]) -> Project {
     let project = Project::with_assignment(EXPECTS_THREE);
     for (name, content) in files {
         project.write(&format!("class/{name}"), content);
@@ -215,7 +215,8 @@ class Own: pass
 def depth():
     try: return depth() + 1
     except RecursionError: return 1
-print(__name__, sys.argv, os.path.relpath(__file__), start.VALUE, depth() > 995)
+print(__name__, sys.argv, os.path.relpath(__file__), start.VALUE, depth(), sys.getrecursionlimit())
+print(sys.flags.no_site, sys._getframe().f_back, repr(copyright)[:9], len(sys.path), len(sys.meta_path))
 print(sorted(globals().keys() - {'__annotations__'}), type(pickle.loads(pickle.dumps(Own()))))
 exit()",
     );
@@ -224,7 +225,7 @@ exit()",
         by_hand.current_dir(project.path("work")).args(["-B", "game/main.py", "-x"]).output().unwrap().stdout;
     project.write("work/test_game.py", "# Keeps game/ from being unwrapped.");
     let expected = serde_json::json!(String::from_utf8(printed).unwrap());
-    assert!(expected.to_string().contains("7 True"));
+    assert!(expected.to_string().contains("7 999 1000"));
     project.write(
         "lab/assignment.yaml",
         format!("compare: {{exit: true}}\ncases: [{{name: same, args: [-x], expect: {expected}}}]"),
@@ -297,7 +298,7 @@ fn a_large_java_class_builds_as_a_small_one_does() {
 }
 
 #[test]
-fn compiling_python_beforehand_changes_nothing_that_it_prints() {
+fn pythons_sets_and_warnings_are_as_by_hand() {
     let project = Project::new();
     let sets = "print({40, 8, 32, 0, 16, 24}, [n for n in {72, 64, 8, 0, 1024}])";
     for source in [sets, "print(1 is 1)"] {

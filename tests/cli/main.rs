@@ -2,6 +2,7 @@
 
 mod adventure;
 mod audit;
+mod building;
 mod cache;
 mod chance;
 mod checks;
@@ -33,6 +34,7 @@ mod regrading;
 mod reports;
 mod scoring;
 mod shards;
+mod shortcuts;
 mod slurm;
 mod snake;
 mod starter;

@@ -9,7 +9,9 @@ use crate::error::Error;
 use crate::files::base_name;
 use crate::language::source::text;
 use crate::language::workspace::{EXECUTABLE, argument, strings};
-use crate::language::{BuildError, BuildFailure, Entry, Language, OWN_NAME, Project, Toolchain, Workspace};
+use crate::language::{
+    BuildError, BuildFailure, Entry, Language, OWN_NAME, Project, Toolchain, Workspace, add_variable,
+};
 use crate::model::{Command, DataFile};
 
 const WINDOWS_HEADERS: [&str; 10] = [
@@ -25,6 +27,10 @@ const WINDOWS_HEADERS: [&str; 10] = [
     "crtdbg.h",
 ];
 const NO_SUCH_FILE: &str = ": No such file or directory";
+
+/// The compiler and the linker spend a good part of their time growing their heaps a page at a time.
+const FEWER_PAGE_FAULTS: &str =
+    "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216:glibc.malloc.mmap_threshold=33554432";
 
 /// Flags that make this compiler accept what others do by default, each with its words for a note.
 type Dialect = (&'static str, &'static str);
@@ -60,7 +66,8 @@ pub fn build(project: &Project, workspace: &mut dyn Workspace) -> Result<Entry, 
     let has_cpp = units.iter().any(|unit| Language::of_file(&unit.name) == Some(Language::Cpp));
     let toolchain =
         if has_cpp { workspace.shared().toolchain(Language::Cpp)? } else { project.toolchain }.clone();
-    let plain = toolchain.command(arguments(project, &units, &included));
+    let mut plain = toolchain.command(arguments(project, &units, &included));
+    add_variable(&mut plain, "GLIBC_TUNABLES", FEWER_PAGE_FAULTS);
     let quick = with_precompiled_header(project, &units, &plain, workspace);
     if quick.is_none_or(|quick| workspace.run(&quick).is_err()) {
         match workspace.run(&plain) {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::class_file::{self, Class};
 use super::{jvm, resources, scan};
+use crate::error::Result;
 use crate::files::base_name;
 use crate::language::workspace::{argument, strings};
 use crate::language::{BuildError, Candidate, Entry, Language, Project, Workspace, sources, stem};
@@ -45,8 +46,29 @@ pub fn build(project: &Project, workspace: &mut dyn Workspace) -> Result<Entry, 
 }
 
 fn compile(args: &[String], project: &Project, workspace: &dyn Workspace) -> Result<(), BuildError> {
+    if compile_in_resident(args, project, workspace)? {
+        return Ok(());
+    }
     let options = jvm::QUICK_START.iter().map(|option| format!("-J{option}"));
     workspace.run(&project.toolchain.command(options.chain(args.iter().cloned()))).map(drop)
+}
+
+/// A jar may hold a plug-in that javac would run, so the resident is given only sources. It needs JDK 11.
+fn compile_in_resident(args: &[String], project: &Project, workspace: &dyn Workspace) -> Result<bool> {
+    const SOURCE: &str = "Resident.java";
+    let has_bytecode = project.files.iter().any(|file| Language::of_bytecode(&file.name).is_some());
+    if has_bytecode || jvm::version(project.toolchain) < Some(11) {
+        return Ok(false);
+    }
+    let write =
+        |folder: &dyn Workspace| Ok(folder.write(&[DataFile::text(SOURCE, include_str!("Resident.java"))])?);
+    let Some(folder) = workspace.shared().prepared(SOURCE, 0, &write) else { return Ok(false) };
+    let mut options =
+        strings(&["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xms32m", "-Xmx256m"]);
+    options.push(folder.join(SOURCE).to_string_lossy().into_owned());
+    let mut resident = project.toolchain.sibling("java").command(options);
+    resident.readable.push(folder);
+    workspace.run_resident(&resident, &Vec::from_iter(sources(project.files, Language::Java).cloned()), args)
 }
 
 fn entry(class: &Class) -> Entry {

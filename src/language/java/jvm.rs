@@ -8,7 +8,7 @@ use crate::language::{Launch, Toolchain};
 use crate::model::{Command, DataFile};
 
 /// A course's programs end long before most compiling, or a second collector thread, pays off.
-pub const QUICK_START: [&str; 6] = [
+pub const QUICK_START: [&str; 8] = [
     // JDK 8 lacks some of the options in this file.
     "-XX:+IgnoreUnrecognizedVMOptions",
     "-XX:TieredStopAtLevel=1",
@@ -17,6 +17,9 @@ pub const QUICK_START: [&str; 6] = [
     "-XX:+UseG1GC",
     "-XX:ParallelGCThreads=1",
     "-XX:-UsePerfData",
+    "-XX:+UnlockDiagnosticVMOptions",
+    // Maps the JDK's ready-made classes where they were made, which saves rewriting every pointer in them.
+    "-XX:ArchiveRelocationMode=0",
 ];
 /// What the JVM itself needs besides the heap.
 const OVERHEAD: u64 = 96 << 20;
@@ -39,11 +42,8 @@ pub fn add_options(command: &mut Command, launch: &Launch) {
     // As C has. In the usual 1 MiB, how deep a program can go depends on how soon the JVM compiles it.
     options.push("-Xss8m".into());
     if launch.pinned {
-        // Compiled code would otherwise read the clock without asking `preload.c`.
-        options.extend(strings(&[
-            "-XX:+UnlockDiagnosticVMOptions",
-            "-XX:DisableIntrinsic=_nanoTime,_currentTimeMillis",
-        ]));
+        // Compiled code would otherwise read the clock without asking `chance.c`.
+        options.push("-XX:DisableIntrinsic=_nanoTime,_currentTimeMillis".into());
     }
     command.args.splice(1..1, options);
 }
