@@ -16,7 +16,13 @@ fn main() {
 fn compile_shim(library: &Path) {
     let source = "src/run/linux/shim/shim.c";
     println!("cargo::rerun-if-changed=src/run/linux/shim");
+    println!("cargo::rerun-if-changed=src/language");
+    let folders = WalkDir::new("src/language").sort_by_file_name().into_iter().flatten();
+    let additions = folders.map(walkdir::DirEntry::into_path).filter(|path| path.ends_with("preload.c"));
     let mut compiler = cc::Build::new().opt_level(2).debug(false).get_compiler().to_command();
+    for part in [PathBuf::from(source)].into_iter().chain(additions) {
+        compiler.arg("-include").arg(part);
+    }
     // Every mapping of this library is paid for in every run.
     compiler
         .args([
@@ -25,7 +31,8 @@ fn compile_shim(library: &Path) {
             "-s",
             "-nostartfiles",
             "-Wl,-z,noseparate-code,-z,norelro",
-            source,
+            "-xc",
+            "/dev/null",
             "-ldl",
             "-o",
         ])

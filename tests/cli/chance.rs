@@ -131,3 +131,43 @@ fn a_checker_decides_and_its_own_crash_is_not_the_students() {
     }
     assert_eq!(verdicts(&project.write("main.py", "print(0)").check(&["lab", "main.py"])), ["grader-error"]);
 }
+
+#[test]
+fn javas_generators_are_pinned() {
+    let program = |draws: &str| {
+        format!(
+            "import java.util.*; import java.util.concurrent.*;
+            class Main {{ public static void main(String[] x) throws Exception {{ {draws} }} }}"
+        )
+    };
+    let others = "new Scanner(System.in).nextLine();
+        List<Integer> deck = new ArrayList<>(Arrays.asList(1, 2, 3, 4, 5, 6, 7, 8, 9));
+        Collections.shuffle(deck);
+        long sum = 0;
+        for (int i = 0; i < 20000; i++) sum += new Random().nextInt(1000);
+        System.out.println(deck + \" \" + sum + ThreadLocalRandom.current().nextInt() + new SplittableRandom().nextInt());
+        System.out.println(new Random(System.nanoTime()).nextInt() + \" \" + new Random(System.currentTimeMillis()).nextInt());
+        System.out.println(new ArrayBlockingQueue<>(1).poll(20, TimeUnit.MILLISECONDS));";
+    let project = Project::with_assignment(
+        "reference: Main.java\nchance: {seeds: 2}\ncases: [{name: a, input: [go]}, {name: b, input: [go]}]",
+    );
+    project.write("lab/Main.java", program(&format!("System.out.println(Math.random()); {others}")));
+    let same = program(&format!("System.out.println(new Random().nextDouble()); {others}"));
+    assert_all_pass(&project.write("same/Main.java", same).check(&["lab", "same"]));
+    let wrong = program(&format!("System.out.println(new Random().nextFloat()); {others}"));
+    let wrong = project.write("wrong/Main.java", wrong).check(&["lab", "wrong"]);
+    assert_eq!(verdicts(&wrong), ["wrong", "wrong"]);
+    assert_ne!(wrong["cases"][0]["explanation"], wrong["cases"][1]["explanation"]);
+}
+
+#[test]
+fn a_java_timer_fires_under_a_pinned_clock() {
+    let project = Project::with_assignment(
+        "reference: Main.java\nchance: {seeds: 1}\nlimits: {wall: 5s}\ncases: [{name: a, expect: 'true'}]",
+    );
+    let source = "class Main { public static void main(String[] x) {
+        long start = System.currentTimeMillis();
+        new java.util.Timer().schedule(new java.util.TimerTask() { public void run() {
+            System.out.println(System.currentTimeMillis() - start >= 200); System.exit(0); } }, 200); } }";
+    assert_all_pass(&project.write("lab/Main.java", source).check(&["lab", "lab/Main.java"]));
+}

@@ -38,11 +38,11 @@ pub fn add_options(command: &mut Command, launch: &Launch) {
     // Left alone, the JVM sizes its heap by the machine, and garbage alone would pass the memory limit.
     let memory = launch.budget.memory;
     let heap = memory.saturating_sub(OVERHEAD).max(memory / 2).max(8 << 20) >> 20;
-    options.extend([format!("-Xmx{heap}m"), format!("-Xms{}m", heap.min(32)), "-Djava.io.tmpdir=.".into()]);
+    options.extend([format!("-Xmx{heap}m"), format!("-Xms{}m", heap.min(32))]);
     // As C has. In the usual 1 MiB, how deep a program can go depends on how soon the JVM compiles it.
-    options.push("-Xss8m".into());
+    options.push(format!("-Xss{}k", launch.budget.stack.clamp(512 << 10, 1 << 30) >> 10));
     if launch.pinned {
-        // Compiled code would otherwise read the clock without asking `chance.c`.
+        // Compiled code would otherwise read the clock without asking `preload.c`.
         options.push("-XX:DisableIntrinsic=_nanoTime,_currentTimeMillis".into());
     }
     command.args.splice(1..1, options);

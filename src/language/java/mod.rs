@@ -53,7 +53,7 @@ pub static PROFILE: Profile = Profile {
         command: jvm::command,
         adapt: jvm::add_options,
         built_programs: build::built_programs,
-        // Chance is pinned by `chance.c`.
+        // Chance is pinned by `preload.c`.
         hooks: &[],
         environment: |_| Vec::new(),
         unbuffered: &[],

@@ -1,6 +1,6 @@
 /* The shim: a library preloaded into every program under test, for what cannot be done from outside a
  * process. shim.rs is gradeline's side of it. It is one translation unit, so that its parts share state
- * without exporting it. */
+ * without exporting it. A language may add a part, as `preload.c` in its folder. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
@@ -59,4 +59,3 @@ static int ask_gradeline(enum request request, long argument) {
 #include "temporary.c"
 #include "clock.c"
 #include "calls.c"
-#include "jvm.c"
