@@ -210,6 +210,8 @@ pub struct RawLimits {
     disk: Option<Size>,
     /// Processes at once.
     processes: Option<u32>,
+    /// The size of the stack.
+    stack: Option<Size>,
 }
 
 impl RawLimits {
@@ -218,6 +220,9 @@ impl RawLimits {
             return Err(at
                 .key("memory")
                 .error("no program starts in that `memory`; give a unit, as in 256MiB"));
+        }
+        if self.stack.as_ref().is_some_and(|stack| !(128 << 10..=64 << 30).contains(&stack.0)) {
+            return Err(at.key("stack").error("`stack` must be from 128KiB to 64GiB, as in 256MiB"));
         }
         if self.processes == Some(0) {
             return Err(at.key("processes").error("`processes` must be at least 1"));
@@ -229,6 +234,7 @@ impl RawLimits {
             output: self.output.map(|size| size.0),
             disk: self.disk.map(|size| size.0),
             processes: self.processes,
+            stack: self.stack.map(|size| size.0),
         })
     }
 }
@@ -242,6 +248,7 @@ impl Limits {
             output: self.output.or(inherited.output),
             disk: self.disk.or(inherited.disk),
             processes: self.processes.or(inherited.processes),
+            stack: self.stack.or(inherited.stack),
         }
     }
 }

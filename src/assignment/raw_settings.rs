@@ -23,6 +23,8 @@ macro_rules! with_settings {
             pub chance: Option<RawChance>,
             /// The program's arguments.
             pub args: Option<Words>,
+            /// Variables for the program. Those at the top level are given to builds too.
+            pub env: Option<Ordered<Text>>,
             /// Arguments for the reference alone, put before `args`.
             pub reference_args: Option<Words>,
             /// The command that runs the program, in place of the language's.
@@ -44,6 +46,7 @@ macro_rules! with_settings {
                     limits: self.limits.take(),
                     chance: self.chance.take(),
                     args: self.args.take(),
+                    env: self.env.take(),
                     reference_args: self.reference_args.take(),
                     run: self.run.take(),
                     files: self.files.take(),

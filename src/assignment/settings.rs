@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::folder::Folder;
+use super::forms::{Ordered, Text};
 use super::raw_rules::{CompareKeys, set};
 use super::raw_settings::RawSettings;
 use super::yaml::Place;
@@ -18,6 +19,7 @@ pub struct Settings {
     limits: Limits,
     chance: Option<Chance>,
     args: Option<Vec<String>>,
+    env: Vec<(String, String)>,
     reference_args: Option<Vec<String>>,
     run: Option<Vec<String>>,
     files: Vec<DataFile>,
@@ -38,6 +40,7 @@ impl Settings {
             limits: raw.limits.map(|raw| raw.resolve(at.key("limits"))).transpose()?.unwrap_or_default(),
             chance: raw.chance.map(|raw| raw.resolve(at.key("chance"))).transpose()?,
             args: raw.args.map(|words| words.0),
+            env: raw.env.map(|raw| variables(raw, at.key("env"))).transpose()?.unwrap_or_default(),
             reference_args: raw.reference_args.map(|words| words.0),
             run: raw.run.map(|command| command.0),
             files: raw
@@ -56,6 +59,7 @@ impl Settings {
         case.limits = self.limits.over(case.limits);
         set(&mut case.chance, self.chance);
         set(&mut case.args, self.args.clone());
+        case.env.extend(self.env.iter().cloned());
         set(&mut case.reference_args, self.reference_args.clone());
         set(&mut case.run, self.run.clone().map(Some));
         set(&mut case.outputs, self.outputs.clone());
@@ -66,4 +70,19 @@ impl Settings {
         case.files.extend(self.files.iter().cloned());
         case.files.sort_by(|a, b| a.name.cmp(&b.name));
     }
+}
+
+fn variables(raw: Ordered<Text>, at: Place) -> Result<Vec<(String, String)>> {
+    let checked = |(name, Text(value)): (String, Text)| {
+        if name.is_empty() || name.contains(['=', '\0']) || value.contains('\0') {
+            Err(at
+                .key(&name)
+                .error("a variable is written `NAME: value`, with no `=` in its name and no null character"))
+        } else if name.starts_with("GRADELINE_") {
+            Err(at.key(&name).error("names that start with GRADELINE_ are gradeline's own"))
+        } else {
+            Ok((name, value))
+        }
+    };
+    raw.0.into_iter().map(checked).collect()
 }

@@ -42,6 +42,7 @@ fn stored_settings(case: &Case, base: &Case, store: &mut Store) -> String {
     let own_files = case.files.iter().filter(|file| !base.files.contains(file));
     let merged = [
         ("compare", changed(compare(&case.compare), &compare(&base.compare))),
+        ("env", own_variables(case, base)),
         ("limits", changed(limits(&case.limits), &limits(&base.limits))),
         (
             "files",
@@ -120,6 +121,12 @@ fn compare(rules: &Compare) -> Entries {
     entries
 }
 
+fn own_variables(case: &Case, base: &Case) -> Option<String> {
+    let own = case.env.iter().filter(|&(name, value)| base.env.get(name) != Some(value));
+    let own = Vec::from_iter(own.map(|(name, value)| format!("{}: {}", scalar(name), scalar(value))));
+    (!own.is_empty()).then(|| format!(" {{{}}}", own.join(", ")))
+}
+
 fn limits(limits: &Limits) -> Entries {
     let time = |time| humantime::format_duration(time).to_string();
     let size = |bytes: u64| match bytes.trailing_zeros() {
@@ -133,6 +140,7 @@ fn limits(limits: &Limits) -> Entries {
         ("memory", limits.memory.map(size)),
         ("output", limits.output.map(size)),
         ("disk", limits.disk.map(size)),
+        ("stack", limits.stack.map(size)),
         ("processes", limits.processes.map(|count| count.to_string())),
     ];
     entries.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()

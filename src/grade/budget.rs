@@ -38,10 +38,11 @@ fn with_defaults(case: &Case, language: Option<Language>, cpu: Duration, output:
     Budget {
         cpu,
         wall: limits.wall.unwrap_or(cpu.saturating_mul(5).max(Duration::from_secs(10))),
-        memory: limits.memory.unwrap_or(Allowance::of(language).memory),
+        // The stack is memory too, so a larger one that the assignment asks for comes on top of the default.
+        memory: limits.memory.unwrap_or(Allowance::of(language).memory + limits.stack.unwrap_or(0)),
         output: limits.output.unwrap_or(output),
         disk: limits.disk.unwrap_or(64 << 20),
         processes: limits.processes.unwrap_or(64),
-        stack: Budget::USUAL_STACK,
+        stack: limits.stack.unwrap_or(Budget::USUAL_STACK),
     }
 }

@@ -137,7 +137,7 @@ impl Executor<'_> {
     pub fn playable(&self, case: &Case, seed: Option<u32>) -> Result<(std::process::Command, Folder)> {
         let reference = self.programs.required_reference()?;
         let mut plan = Plan::for_reference(case, reference, seed.map(|seed| Pin { seed, seeders: true }));
-        plan.environment.clear();
+        plan.environment.retain(|(name, _)| case.env.contains_key(*name));
         let (command, folder) = self.prepare(reference, &plan)?;
         Ok((self.runner.unsupervised(&command, &folder, plan.pin), folder))
     }

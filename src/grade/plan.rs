@@ -27,7 +27,7 @@ impl<'a> Plan<'a> {
             files: case.files.iter().collect(),
             outputs: case.outputs.iter().map(|file| file.name.as_str()).collect(),
             input: &case.input,
-            environment: Vec::new(),
+            environment: case.env.iter().map(|(name, value)| (&**name, &**value)).collect(),
             budget,
             pin,
         }

@@ -1,5 +1,6 @@
 //! One test of a program: its input, its files and its rules.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -42,6 +43,7 @@ pub struct Case {
     pub hidden: bool,
     pub hint: Option<String>,
     pub args: Vec<String>,
+    pub env: BTreeMap<String, String>,
     /// Given to the reference and its player alone, before `args`.
     pub reference_args: Vec<String>,
     pub files: Vec<DataFile>,

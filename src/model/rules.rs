@@ -76,6 +76,7 @@ pub struct Limits {
     /// Bytes written to files.
     pub disk: Option<u64>,
     pub processes: Option<u32>,
+    pub stack: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use crate::support::{GRADELINE, Project, repository};
 
-const NOBODY: u32 = 65534;
+pub const NOBODY: u32 = 65534;
 
 /// Compiles one of `tests/cli/programs` into the project.
 pub fn compile(project: &Project, program: &str) {

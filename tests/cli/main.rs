@@ -16,6 +16,8 @@ mod feedback_causes;
 mod frogger;
 mod games;
 mod hangman;
+mod host_faults;
+mod host_kinds;
 mod hosts;
 mod hunt;
 mod imports;

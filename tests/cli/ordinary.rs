@@ -186,3 +186,88 @@ fn java_can_recurse_deeply_before_anything_is_compiled() {
 fn a_program_can_ask_who_runs_it() {
     assert_prints("main.py", "import getpass\nprint(getpass.getuser())", "student", "");
 }
+
+#[test]
+fn the_assignment_can_ask_for_a_larger_stack() {
+    let source = "#include <stdio.h>\nlong depth(long n) { volatile char room[1000] = {1}; return n ? depth(n - 1) + room[0] : 0; }\n\
+                  int main(void) { printf(\"%ld\", depth(40000)); }";
+    assert_prints("main.c", source, "40000", "limits: {stack: 64MiB}");
+    let project = Project::with_assignment("cases: [{name: usual, expect: '40000'}]");
+    assert_eq!(verdicts(&project.write("main.c", source).check(&["lab", "main.c"])), ["crash"]);
+}
+
+#[test]
+fn variables_reach_builds_and_runs_and_merge_by_name() {
+    let assignment = |built| {
+        format!(
+            "env: {{BUILT: {built}, WHO: all, PATH: /nowhere}}\nbuild: [sh, -c, 'echo $BUILT >made']\n\
+             run: [sh, -c, 'echo $(cat made) $BUILT $WHO ${{PATH%%:*}}']\n\
+             cases: [{{name: plain, expect: {built} {built} all /nowhere}}, \
+                     {{name: own, env: {{WHO: 007}}, expect: {built} {built} 007 /nowhere}}]"
+        )
+    };
+    let project = Project::new();
+    project.write("work/notes.txt", "nothing to compile");
+    // The second must not take the first's build from the cache.
+    for built in ["first", "second"] {
+        assert_all_pass(&project.write("lab/assignment.yaml", assignment(built)).check(&["lab", "work"]));
+    }
+    project.write("lab/assignment.yaml", "env: {GRADELINE_SEED: 1}\ncases: [{name: a, expect: a}]");
+    project
+        .gradeline(&["check", "lab", "work"])
+        .assert()
+        .code(2)
+        .stderr(predicates::str::contains("gradeline's own"));
+}
+
+#[test]
+fn a_sleep_is_skipped_beside_idle_threads_and_processes() {
+    let source = "import os, threading, time
+threading.Thread(target=threading.Event().wait, daemon=True).start()
+start = time.time()
+for hours in 3, 1, 2:
+    if not os.fork(): time.sleep(hours * 3600); print(hours, round((time.time() - start) / 3600), flush=True); os._exit(0)
+for _ in range(3): os.wait()";
+    assert_prints("main.py", source, "1 1\n2 2\n3 3", "");
+}
+
+#[test]
+fn a_deadline_means_the_same_on_a_pinned_clock() {
+    let project = Project::with_assignment("reference: main.c\nchance: {seeds: 1}\ncases: [{name: waits}]");
+    project.write("lab/main.c", "#include <stdio.h>\nint main(void) { puts(\"0 -1 1\"); }");
+    project.write(
+        "main.c",
+        "#include <pthread.h>\n#include <semaphore.h>\n#include <stdio.h>\n#include <time.h>\n#include <unistd.h>
+        sem_t ready; void *post(void *_) { usleep(200000); sem_post(&ready); return 0; }
+        int main(void) { pthread_t thread; struct timespec until, now;
+            sem_init(&ready, 0, 0), pthread_create(&thread, 0, post, 0), clock_gettime(CLOCK_REALTIME, &until);
+            until.tv_sec += 60, printf(\"%d \", sem_timedwait(&ready, &until));
+            until.tv_sec -= 59, printf(\"%d \", sem_timedwait(&ready, &until));
+            clock_gettime(CLOCK_REALTIME, &now), printf(\"%d\", now.tv_sec >= until.tv_sec); }",
+    );
+    assert_all_pass(&project.check(&["lab", "main.c"]));
+}
+
+#[test]
+fn a_child_that_never_ends_costs_its_parent_nothing() {
+    let parent = |child| {
+        format!(
+            "#include <stdio.h>\n#include <unistd.h>\nint main(void) {{ if (!fork()) for (;;) {child}; puts(\"done\"); }}"
+        )
+    };
+    for child in ["pause()", "sleep(1)", "continue"] {
+        assert_prints("main.c", &parent(child), "done", "limits: {cpu: 200ms}");
+    }
+}
+
+#[test]
+fn many_lines_can_be_typed_to_a_reopened_terminal() {
+    let project = Project::with_assignment(&format!(
+        "limits: {{wall: 300ms, cpu: 10s}}\ncases: [{{name: many, input: [{}], expect: '5000'}}]",
+        "1, ".repeat(5000)
+    ));
+    let source =
+        "#include <stdio.h>\nint main(void) { int n, sum = 0; FILE *in = fopen(\"/dev/stdin\", \"r\");
+        while (fscanf(in, \"%d\", &n) == 1) sum += n; printf(\"%d\", sum); }";
+    assert_all_pass(&project.write("main.c", source).check(&["lab", "main.c"]));
+}

@@ -28,7 +28,7 @@ const MEANT: [(&[&str], &str, &str); 10] = [
         "compare",
         " `KEY` goes under it",
     ),
-    (&["cpu", "wall", "memory", "disk", "processes"], "limits", " `KEY` goes under it"),
+    (&["cpu", "wall", "memory", "disk", "processes", "stack"], "limits", " `KEY` goes under it"),
     (&["seeds"], "chance", " `KEY` goes under it"),
     (&["timeout", "time_limit"], "limits", " Write `limits: {cpu: 2s}`"),
     (&["timeout", "time"], "cpu", ""),

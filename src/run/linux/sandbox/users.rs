@@ -52,6 +52,9 @@ impl Users {
         // The cache and the results are then closed to the runs from the moment that they are made.
         let usual = rustix::process::umask(rustix::fs::Mode::RWXO);
         rustix::process::umask(usual | rustix::fs::Mode::RWXO);
+        for entry in fs::read_dir(scratch)? {
+            fs::set_permissions(entry?.path(), Permissions::from_mode(0o700))?;
+        }
         fs::set_permissions(scratch, Permissions::from_mode(0o711))?;
         let tables = ["/etc/passwd", "/etc/group"].map(|table| fs::read_to_string(table).unwrap_or_default());
         let ids = tables
