@@ -148,3 +148,33 @@ fn a_curses_program_equals_one_that_prints_its_own_codes() {
     let blue = result_of(&project, &CURSES_WALKER.replace("COLOR_RED", "COLOR_BLUE"));
     assert_eq!(blue["explanation"], "row 2, column 2 shows @ in blue; expected red");
 }
+
+#[test]
+fn the_lines_left_out_of_standard_error_are_counted_truly() {
+    let project = Project::with_assignment("cases: [{name: one, expect: ok}]");
+    project.write("s.py", "import sys\nfor n in range(100): print('noise', n, file=sys.stderr)");
+    let feedback =
+        String::from_utf8(project.gradeline(&["check", "lab", "s.py"]).output().unwrap().stdout).unwrap();
+    let shown = feedback.matches("│ noise").count();
+    assert!(shown > 10 && feedback.contains(&format!("… {} more lines", 100 - shown)), "{feedback}");
+}
+
+#[test]
+fn what_an_imported_test_runner_printed_reaches_the_student() {
+    let project = Project::new();
+    project.write(
+        "autograding.json",
+        r#"{"tests": [{"name": "add", "run": "python3 runner.py", "output": ""}]}"#,
+    );
+    project.write(
+        "s/runner.py",
+        "print('passed\\n' * 60 + 'FAILED test_add - assert -1 == 5')\nraise SystemExit(1)",
+    );
+    project.gradeline(&["new", "lab", "--from", "autograding.json"]).assert().success();
+    let feedback =
+        String::from_utf8(project.gradeline(&["check", "lab", "s"]).output().unwrap().stdout).unwrap();
+    for told in ["exit status 1; expected 0", "… 21 earlier lines", "│ FAILED test_add - assert -1 == 5"]
+    {
+        assert!(feedback.contains(told), "{feedback}");
+    }
+}

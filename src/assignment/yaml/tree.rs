@@ -11,7 +11,6 @@ const MAX_DEPTH: usize = 64;
 const MAX_EXPANDED: u64 = 32 << 20;
 /// What a node counts for beside its text, so that empty ones cannot multiply for free.
 const NODE_BYTES: u64 = 16;
-const TOO_DEEP: &str = "lists and mappings are nested more than 64 deep";
 
 pub struct Node {
     /// Its rank in reading order, with aliases expanded.
@@ -110,8 +109,9 @@ fn refuse_runaway_brackets(text: &str) -> Result<(), SyntaxError> {
             _ => continue,
         }
         if open > suspicious {
-            match Walk::default().shape(&text[..offset]) {
-                Err(fault) if fault.message == TOO_DEEP => return Err(fault),
+            let walk = Walk::default();
+            match walk.shape(&text[..offset]) {
+                Err(fault) if walk.too_deep.get() => return Err(fault),
                 _ => suspicious *= 2,
             }
         }
@@ -124,6 +124,7 @@ struct Walk {
     nodes: Cell<usize>,
     bytes: Cell<u64>,
     stop_at: Option<usize>,
+    too_deep: Cell<bool>,
     /// Our own reason for stopping, without the path and position that the parser adds.
     refusal: Cell<Option<String>>,
 }
@@ -184,7 +185,8 @@ impl Shape<'_> {
             return Err(E::custom("found"));
         }
         if self.depth > MAX_DEPTH {
-            return Err(self.walk.refuse(TOO_DEEP));
+            self.walk.too_deep.set(true);
+            return Err(self.walk.refuse("lists and mappings are nested more than 64 deep"));
         }
         self.walk.spend(text).map(|()| id)
     }

@@ -169,3 +169,12 @@ pub fn output_alone(run: &Transcript, turn: Option<usize>) -> Difference {
     let shown = excerpt(&decode(&output), Place { line: 0, column: 0 }, Some(0..SCREEN_ROWS));
     Difference { actual: Excerpt { mark: None, ..shown }, ..Difference::default() }
 }
+
+/// The last lines that a program printed, where a test runner puts its failures. None if there are none.
+pub fn end_of_output(run: &Transcript) -> Option<Difference> {
+    let output = decode(&run.turns.last().filter(|_| run.form != Form::Keys)?.output);
+    let count = Some(output.trim_end().lines().count()).filter(|&count| count > 0)?;
+    let first = count.saturating_sub(MOST_BOARD_ROWS);
+    let shown = excerpt(output.trim_end(), Place { line: first, column: 0 }, Some(first..count));
+    Some(Difference { actual: Excerpt { mark: None, unterminated: false, ..shown }, ..Difference::default() })
+}

@@ -9,7 +9,7 @@ use crate::compare::decide::matching::matches;
 use crate::compare::decide::remarks::without_remarks;
 use crate::compare::decide::verdict::{Decision, Output, Part};
 use crate::compare::display::{clip, quote};
-use crate::model::{Case, Cause, Ending, Form, Judgement, Transcript, Verdict};
+use crate::model::{Case, Cause, Ending, Form, Judgement, Matching, Transcript, Verdict};
 
 pub fn judgement(decision: &Decision, expected: &Transcript, actual: &Transcript, case: &Case) -> Judgement {
     let mut notes = Vec::new();
@@ -143,15 +143,19 @@ fn last_turn(run: &Transcript) -> Option<usize> {
 
 fn conclude(decision: &Decision, mismatch: Option<Mismatch>, actual: &Transcript, case: &Case) -> Judgement {
     let verdict = decision.verdict;
+    // With no error message to point to, the crash's own sentence tells of the mismatch.
+    let told = verdict == Verdict::Crash
+        && matches!(actual.ending, Ending::Exited(_))
+        && actual.turns.last().is_none_or(|turn| turn.errors.is_empty());
     let bad_ending = match (actual.ending, &mismatch) {
         (Ending::Exited(status), Some(mismatch)) if verdict == Verdict::Crash => {
-            Some(crash(actual, status, mismatch))
+            Some(crash(status, told.then_some(mismatch)))
         }
         _ => ending::failure(actual, case),
     };
     let (mut judgement, mismatch) = match bad_ending {
         Some((cause, sentence)) => (
-            after_mismatch(Judgement::failure(verdict, cause, sentence), mismatch.as_ref(), actual),
+            after_mismatch(Judgement::failure(verdict, cause, sentence), mismatch.as_ref(), actual, told),
             mismatch,
         ),
         None => {
@@ -170,24 +174,33 @@ fn conclude(decision: &Decision, mismatch: Option<Mismatch>, actual: &Transcript
         }
     };
     let difference = mismatch.and_then(|mismatch| mismatch.difference).map(|difference| *difference);
+    // Output that only had to hold something may still say what went wrong, as a test runner's does.
+    let is_free = case.compare.matching != Matching::Equal;
+    let difference = difference.or_else(|| is_free.then(|| evidence::end_of_output(actual))?);
     judgement.evidence = Some(Box::new(evidence::gather(actual, case, judgement.turn, difference)));
     judgement
 }
 
 /// The grader puts an uncaught exception into plainer words, since it knows the language.
-fn crash(actual: &Transcript, status: i32, mismatch: &Mismatch) -> (Cause, String) {
-    let sentence = match actual.turns.last().is_some_and(|turn| !turn.errors.is_empty()) {
-        true => format!("the program stopped with an error message and exit status {status}"),
-        false => format!("the program ended with exit status {status}, and {}", mismatch.explanation),
+fn crash(status: i32, mismatch: Option<&Mismatch>) -> (Cause, String) {
+    let sentence = match mismatch {
+        None => format!("the program stopped with an error message and exit status {status}"),
+        Some(mismatch) => {
+            format!("the program ended with exit status {status}, and {}", mismatch.explanation)
+        }
     };
     (Cause::Crash, sentence)
 }
 
-/// Places a crash or a limit at the turn where the run first went wrong.
-fn after_mismatch(mut failure: Judgement, mismatch: Option<&Mismatch>, actual: &Transcript) -> Judgement {
+/// Places a crash or a limit at the turn where the run first went wrong. If `told`, its sentence has the mismatch's.
+fn after_mismatch(
+    mut failure: Judgement,
+    mismatch: Option<&Mismatch>,
+    actual: &Transcript,
+    told: bool,
+) -> Judgement {
     failure.turn = last_turn(actual);
     let Some(mismatch) = mismatch else { return failure };
-    let told = failure.explanation.as_ref().is_some_and(|sentence| sentence.ends_with(&mismatch.explanation));
     // Once a program has gone astray, the rest of the input no longer fits it and runs out.
     let ran_dry = matches!(actual.ending, Ending::Exited(_))
         && ending::input_ran_out(actual)

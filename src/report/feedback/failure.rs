@@ -2,7 +2,7 @@
 
 use super::conversation::conversation;
 use super::diff::Diff;
-use super::span::{Line, Tone, clip, fold, omission};
+use super::span::{Line, Tone, clip, omission};
 use crate::grade::CaseResult;
 use crate::model::{Difference, Excerpt, Verdict};
 use crate::report::{Invocation, words};
@@ -46,7 +46,8 @@ impl Failure {
                 .filter(|sides| is_one_sided(sides))
                 .map(|sides| alone(&sides.actual))
                 .unwrap_or_default(),
-            stderr: evidence.map(|evidence| fold(log(&evidence.stderr), 8, 6)).unwrap_or_default(),
+            // It is folded already, and to fold it again would hide its count of the lines left out.
+            stderr: evidence.map(|evidence| log(&evidence.stderr)).unwrap_or_default(),
             ending: ending.map(|ending| words::line(ending).into()),
             notes: judgement.notes.iter().map(|note| words::line(note).into()).collect(),
             hint: words::lines(case.hint.as_deref().unwrap_or_default()),
@@ -80,13 +81,15 @@ impl Failure {
     }
 }
 
-/// A checker judged it, so nothing was expected in particular.
+/// Nothing was expected in particular, as when a checker judged it.
 fn is_one_sided(difference: &Difference) -> bool {
     difference.expected == Excerpt::default() && difference.actual.mark.is_none()
 }
 
 fn alone(excerpt: &Excerpt) -> Vec<Line> {
-    let mut lines = log(&excerpt.lines.join("\n"));
+    let mut lines =
+        Vec::from_iter((excerpt.lines_before > 0).then(|| omission(excerpt.lines_before, "earlier line")));
+    lines.extend(log(&excerpt.lines.join("\n")));
     lines.extend((excerpt.lines_after > 0).then(|| omission(excerpt.lines_after, "more line")));
     lines
 }
