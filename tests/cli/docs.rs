@@ -108,3 +108,19 @@ fn a_page_that_shows_stale_output_fails() {
 fn a_page_with_a_failing_command_fails() {
     follow_text("```sh\nfalse\ntrue\n```", &Project::new());
 }
+
+#[test]
+fn the_page_for_contributors_names_only_files_and_items_that_exist() {
+    let page = fs::read_to_string(repository("docs/contributing.md")).unwrap();
+    let mention =
+        regex::Regex::new(r"(?:`(\w+)!?` in )?`((?:src|reference|tests|cases|ci)/[^` ]*)`").unwrap();
+    assert!(mention.find_iter(&page).count() > 30);
+    for found in mention.captures_iter(&page) {
+        let path = repository(&found[2]);
+        assert!(path.exists(), "{}", &found[0]);
+        if let Some(item) = found.get(1).filter(|_| path.is_file()) {
+            let defined = regex::Regex::new(&format!(r"\b(fn|enum|const|macro_rules!) {}\b", item.as_str()));
+            assert!(defined.unwrap().is_match(&fs::read_to_string(path).unwrap()), "{}", &found[0]);
+        }
+    }
+}
