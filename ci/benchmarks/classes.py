@@ -21,16 +21,18 @@ def against_loop(
         f'    {run} <"$case" | diff -qZ - "${{case%.in}}.out" >/dev/null && echo pass\n'
         "done\n",
     )
-    ours = theirs = 0.0
+    ours = theirs = our_cpu = their_cpu = 0.0
     for _ in range(rounds):
         for leftover in ("cache", "class-out", "loop"):
             shutil.rmtree(work.folder / leftover, ignore_errors=True)
-        ours += work.grade("class", students).seconds / rounds
+        graded = work.grade("class", students)
+        ours, our_cpu = ours + graded.seconds / rounds, our_cpu + graded.cpu_seconds
         shutil.copytree(work.folder / "class", work.folder / "loop")
         loop = work.time("sh", "-c", f"ls loop | xargs -P{CORES} -n1 sh one.sh")
         expect("cases passed in the loop", loop.output.count("pass"), students * CASES)
-        theirs += loop.seconds / rounds
+        theirs, their_cpu = theirs + loop.seconds / rounds, their_cpu + loop.cpu_seconds
     result = f"{ours:.1f} s against {theirs:.1f} s, {theirs / ours:.2f} times as fast"
+    result += f" ({their_cpu / our_cpu:.2f} by CPU time)"
     report(
         f"{students} variants of {sample.name} against a shell loop",
         result,
@@ -53,13 +55,13 @@ def c_class(work: Work) -> None:
 
 def cpp_class(work: Work) -> None:
     against_loop(
-        work, FROGGERS / "right-cpp.cpp", 200, ("g++ right-cpp.cpp", "./a.out"), target=1.5, rounds=1
+        work, FROGGERS / "right-cpp.cpp", 200, ("g++ right-cpp.cpp", "./a.out"), target=1.8, rounds=1
     )
 
 
 def java_class(work: Work) -> None:
     [sample] = (FROGGERS / "right-java").glob("*.java")
-    against_loop(work, sample, 50, (f"javac {sample.name}", f"java {sample.stem}"), target=1.3, rounds=1)
+    against_loop(work, sample, 50, (f"javac {sample.name}", f"java {sample.stem}"), target=2, rounds=1)
 
 
 def python_class(work: Work) -> None:

@@ -4,6 +4,7 @@ import json
 import os
 import random
 import re
+import resource
 import subprocess
 import time
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ CORES = 2
 @dataclass
 class Timed:
     seconds: float
+    cpu_seconds: float
     output: str
     peak_megabytes: float
 
@@ -32,6 +34,11 @@ def typed_lines(seed: int) -> list[str]:
     lines += [f"l {row} {dice.randrange(4)} {dice.randrange(5, 9)}" for row in rows[1:]]
     lines += [f"b {row} 4" for row in rows[2:5]]
     return lines + dice.choices("asd", k=LINES - len(lines))
+
+
+def children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def report(work: str, result: str, target: str, met: bool) -> None:
@@ -80,7 +87,7 @@ class Work:
         os.sync()
         peak = 0
         with open(self.folder / "printed", "w+") as printed:
-            start = time.perf_counter()
+            start, cpu_before = time.perf_counter(), children_cpu()
             process = subprocess.Popen(command, cwd=self.folder, env=environment, stdout=printed)
             # The figure that `wait` gives would include the compilers.
             while watch_memory and process.poll() is None:
@@ -91,7 +98,7 @@ class Work:
                 raise SystemExit(f"{command} ended with status {process.returncode}")
             seconds = time.perf_counter() - start
             printed.seek(0)
-            return Timed(seconds, printed.read(), peak * 1024 / 1e6)
+            return Timed(seconds, children_cpu() - cpu_before, printed.read(), peak * 1024 / 1e6)
 
     def grade(self, name: str, full_marks: int, watch_memory: bool = False) -> Timed:
         command = ["grade", "lab", name, "--out", f"{name}-out"]

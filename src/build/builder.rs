@@ -7,6 +7,7 @@ use super::artifact::quoted_file_names;
 use super::entry::{Choice, language_of};
 use super::folder::is_native_program;
 use super::launch::{Start, is_tool};
+use super::request::some_of;
 use super::tools::{BuildFolder, Tools};
 use super::{Artifact, Request, launch, prebuilt, repair, spare};
 use crate::assignment::Recipe;
@@ -107,7 +108,13 @@ impl<'a> Builder<'a> {
         let Some((likeliest, others)) = choice.finalists.split_first() else {
             return self.attempt(request, Some(language), None);
         };
-        let ran = |main: &str| choice.contrast(main).map(|contrast| format!("ran {contrast}"));
+        let ran = |main: &str| {
+            let contrast = choice.contrast(main)?;
+            match request.recipe.run.is_some() || request.needs_no_entry {
+                true => language.profile().compiled.then(|| format!("built {contrast}")),
+                false => Some(format!("ran {contrast}")),
+            }
+        };
         let mut failure = match self.build_from(likeliest, request, language)? {
             Ok(mut artifact) => {
                 artifact.notes.splice(0..0, ran(likeliest));
@@ -131,7 +138,6 @@ impl<'a> Builder<'a> {
 
     /// With all the sources, as by hand, and failing that with only those in use.
     fn build_from(&self, main: &str, request: &Request, language: Language) -> Result<Outcome> {
-        const MOST_NAMED: usize = 5;
         let whole = match self.attempt(request, Some(language), Some(main))? {
             Err(failure) if !failure.stopped && request.recipe.build.is_none() => failure,
             outcome => return Ok(outcome),
@@ -145,10 +151,9 @@ impl<'a> Builder<'a> {
             Vec::from_iter(request.files.iter().filter(|file| !left_out.contains(&*file.name)).cloned());
         Ok(match self.attempt(&Request { files: &files, ..*request }, Some(language), Some(main))? {
             Ok(mut artifact) => {
-                let names = unused[..unused.len().min(MOST_NAMED)].join(", ");
-                let more = if unused.len() > MOST_NAMED { " and others" } else { "" };
+                let names = some_of(unused);
                 let note = format!(
-                    "left out {names}{more}, which {main} does not use, since the build stopped at: {whole}"
+                    "left out {names}, which {main} does not use, since the build stopped at: {whole}"
                 );
                 artifact.notes.push(note);
                 Ok(artifact)

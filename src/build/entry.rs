@@ -12,7 +12,10 @@ use crate::language::{Candidate, LANGUAGES, Language, folder_of, sources, stem};
 type Rule = (&'static str, fn(&Candidate, &Request) -> bool);
 
 /// Each in turn narrows the candidates, unless it is true of none of them. `docs/building.md` lists them.
-const RULES: [Rule; 9] = [
+const RULES: [Rule; 10] = [
+    ("the assignment's command names it", |one, request| {
+        request.recipe.run.iter().flatten().any(|word| word.trim_start_matches("./") == one.file)
+    }),
     ("the assignment provides it", |one, request| one.is_root && request.is_provided(&one.file)),
     ("it does more than define things", |one, request| {
         one.acts || is_main(one) || is_submitted(one, request)

@@ -3,10 +3,9 @@
 use super::Request;
 use super::entry::Choice;
 use super::folder::is_native_program;
+use super::request::some_of;
 use crate::language::{BuildFailure, Candidate, Entry, Language, profiles};
 use crate::model::DataFile;
-
-const MOST_NAMED: usize = 5;
 
 /// An executable, or else bytecode, or else a script. A choice among several is noted.
 pub fn find(files: &[DataFile], request: &Request, notes: &mut Vec<String>) -> Option<Entry> {
@@ -41,8 +40,7 @@ pub fn why_none(files: &[DataFile]) -> BuildFailure {
             file.name
         ));
     }
-    let names = Vec::from_iter(files.iter().take(MOST_NAMED).map(|file| file.name.as_str())).join(", ");
-    let more = if files.len() > MOST_NAMED { " and others" } else { "" };
+    let names = some_of(files.iter().map(|file| &*file.name));
     let languages = Language::titles(|_| true);
-    BuildFailure::because(format!("there is no {languages} source, and no built program, only {names}{more}"))
+    BuildFailure::because(format!("there is no {languages} source, and no built program, only {names}"))
 }

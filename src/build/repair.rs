@@ -1,9 +1,10 @@
 //! Makes the copy of a submission that is built read here as it did on the student's own machine.
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::Request;
 use super::folder::is_native;
+use super::request::some_of;
 use crate::language::{Language, Repair};
 use crate::model::DataFile;
 
@@ -21,7 +22,12 @@ pub fn repaired(request: &Request, language: Option<Language>) -> (Vec<DataFile>
             notes.extend(Some(note).filter(|note| !note.is_empty()));
         }
     };
-    apply(&|files| files.iter().filter_map(|file| as_utf8(file, request, language?)).collect());
+    for encoding in [UTF_16LE, UTF_16BE, WINDOWS_1252] {
+        let has_it = |file: &&DataFile| {
+            language.and_then(|language| encoding_of(file, request, language)) == Some(encoding)
+        };
+        apply(&|files| as_utf8(&Vec::from_iter(files.iter().filter(has_it)), encoding));
+    }
     apply(&|files| files.iter().filter_map(with_unix_line_ends).collect());
     if let Some(language) = language {
         apply(&language.profile().repairs);
@@ -36,7 +42,7 @@ fn is_stale(file: &DataFile, request: &Request, language: Option<Language>) -> b
 }
 
 /// Windows editors save in UTF-16, which has a mark, or in Windows-1252, which has none.
-fn as_utf8(file: &DataFile, request: &Request, language: Language) -> Option<Repair> {
+fn encoding_of(file: &DataFile, request: &Request, language: Language) -> Option<&'static Encoding> {
     language.reading(&file.name)?;
     // The assignment's own build may name an encoding too.
     let is_stated = || {
@@ -44,14 +50,16 @@ fn as_utf8(file: &DataFile, request: &Request, language: Language) -> Option<Rep
             || (language.profile().files.states_encoding)(&file.bytes, request.flags(language))
     };
     let is_legacy = str::from_utf8(&file.bytes).is_err() && !is_stated();
-    let encoding =
-        Encoding::for_bom(&file.bytes).map(|(marked, _)| marked).or(is_legacy.then_some(WINDOWS_1252));
-    let encoding = encoding.filter(|&encoding| encoding != UTF_8)?;
-    Some(rewritten(
-        file,
-        encoding.decode(&file.bytes).0.as_bytes(),
-        format!("read {} as {}", file.name, encoding.name()),
-    ))
+    Encoding::for_bom(&file.bytes).map(|(marked, _)| marked).or(is_legacy.then_some(WINDOWS_1252))
+}
+
+/// With one note for them all.
+fn as_utf8(files: &[&DataFile], encoding: &'static Encoding) -> Vec<Repair> {
+    let mut note = format!("read {} as {}", some_of(files.iter().map(|file| &*file.name)), encoding.name());
+    files
+        .iter()
+        .map(|file| rewritten(file, encoding.decode(&file.bytes).0.as_bytes(), std::mem::take(&mut note)))
+        .collect()
 }
 
 /// The kernel takes a carriage return for part of the interpreter's name, and a shell for part of a command.

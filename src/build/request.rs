@@ -37,3 +37,11 @@ impl<'a> Request<'a> {
         self.submit.iter().any(|wanted| base_name(wanted).eq_ignore_ascii_case(base_name(name)))
     }
 }
+
+/// The first few names, for a note.
+pub fn some_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST_NAMED: usize = 5;
+    let mut names = names.into_iter();
+    let first = Vec::from_iter(names.by_ref().take(MOST_NAMED)).join(", ");
+    if names.next().is_some() { first + " and others" } else { first }
+}

@@ -47,7 +47,7 @@ pub struct Files {
     pub imported_by_stem: bool,
     /// For a language in which a source's text decides its file's name: that name, if the text has one.
     pub required_name: Option<fn(&str) -> Option<String>>,
-    /// Whether a source, or the assignment's flags, say how it is encoded.
+    /// Whether a source, or the assignment's flags, say how it is encoded, so that its bytes must stay as they are.
     pub states_encoding: fn(&[u8], &[String]) -> bool,
     /// What builds and tools leave behind, which is no part of a submission.
     pub clutter_extensions: &'static [&'static str],

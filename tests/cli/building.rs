@@ -167,6 +167,22 @@ fn sources_saved_on_windows_are_read_as_they_were_there() {
 }
 
 #[test]
+fn a_repair_never_breaks_a_program_or_hides_its_error() {
+    let project = class_of(&[
+        ("b.cpp", "#include <QMainWindow>\nint main() {}"),
+        ("c.c", "#include <stdio.h>\nint main(void) { int n; scanf_s(\"%d\", &n); }"),
+    ]);
+    project.write(
+        "class/a.cpp",
+        b"#include <cstdio>\nchar box[] = {'\xc4', '\xb3', 0};\nint main() { printf(\"%zu\", sizeof box); }",
+    );
+    let class = project.grade(&[]);
+    assert_pass_with_notes(&class[..1], &[""]);
+    assert_eq!(outcome(&class[1], 0).1, "QMainWindow: No such file or directory");
+    assert_eq!(outcome(&class[2], 0).1, "`scanf_s` exists only on Windows; use `scanf`");
+}
+
+#[test]
 fn a_c_main_may_call_cpp() {
     let project = class_of(&[
         ("a/main.c", "void show(void);\nint main(void) { int new = 0; show(); return new; }"),
@@ -236,6 +252,15 @@ fn the_entry_point_is_chosen_by_its_name_and_place() {
     let words =
         ["", "ran cs_adder.c", "ran adder/lab.c", "ran src/game.c", "ran game.c", "two.c does not build"];
     assert_pass_with_notes(&project.grade(&[]), &words);
+}
+
+#[test]
+fn the_assignments_own_command_decides_which_script_must_be_sound() {
+    let project = Project::with_assignment(&format!("run: [python3, game.py]\n{EXPECTS_THREE}"));
+    let result =
+        project.write("work/game.py", "print(3)").write("work/main.py", "print(").check(&["lab", "work"]);
+    assert_all_pass(&result);
+    assert_eq!(notes(&result), "");
 }
 
 #[test]

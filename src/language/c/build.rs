@@ -2,30 +2,21 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::headers;
 use super::scan::{self, code, has_main, included_by, includes};
 use crate::error::Error;
 use crate::files::base_name;
-use crate::language::source::text;
+use crate::language::source::{pattern, text};
 use crate::language::workspace::{EXECUTABLE, argument, strings};
 use crate::language::{
     BuildError, BuildFailure, Entry, Language, OWN_NAME, Project, Toolchain, Workspace, add_variable,
 };
 use crate::model::{Command, DataFile};
 
-const WINDOWS_HEADERS: [&str; 10] = [
-    "conio.h",
-    "windows.h",
-    "dos.h",
-    "process.h",
-    "direct.h",
-    "io.h",
-    "tchar.h",
-    "stdafx.h",
-    "pch.h",
-    "crtdbg.h",
-];
 const NO_SUCH_FILE: &str = ": No such file or directory";
 
 /// The compiler and the linker spend a good part of their time growing their heaps a page at a time.
@@ -44,8 +35,8 @@ const C_DIALECTS: [Dialect; 2] = [
     ("-std=gnu2x -include stdbool.h", "C23"),
 ];
 const CPP_DIALECTS: [Dialect; 2] = [("-std=gnu++11", "C++11"), ("-std=gnu++2a", "C++20")];
-/// With Apple's or Microsoft's library, a program that includes `<iostream>` can use most of these unasked.
-const IMPLIED_BY_IOSTREAM: [&str; 12] = [
+/// With Apple's or Microsoft's library, a program that includes `<iostream>` or `<string>` can use most of these unasked.
+const IMPLIED_HEADERS: [&str; 12] = [
     "algorithm",
     "array",
     "climits",
@@ -172,10 +163,14 @@ fn dialects(flags: &[String], has_cpp: bool, included: &BTreeSet<String>) -> Vec
     };
     let dialect =
         |(flags, name): &Dialect| (flags.split(' ').map(String::from).collect(), format!("as {name}"));
-    let mut dialects: Vec<_> = listed.iter().map(dialect).collect();
-    if has_cpp && included.contains("iostream") {
-        let flags = IMPLIED_BY_IOSTREAM.iter().flat_map(|header| strings(&["-include", header])).collect();
-        dialects.push((flags, "with the standard headers that <iostream> brings in on other systems".into()));
+    let mut dialects: Vec<(Vec<String>, String)> = listed.iter().map(dialect).collect();
+    if has_cpp && (included.contains("iostream") || included.contains("string")) {
+        let implied = || IMPLIED_HEADERS.iter().flat_map(|header| strings(&["-include", header]));
+        let with = "with the standard headers that others bring in on Windows and macOS";
+        let newest = dialects
+            .last()
+            .map(|(flags, name)| (implied().chain(flags.clone()).collect(), format!("{name}, {with}")));
+        dialects.extend([(implied().collect(), with.to_owned())].into_iter().chain(newest));
     }
     dialects
 }
@@ -223,19 +218,33 @@ fn build_otherwise(
     Err(BuildError::Failed(failure))
 }
 
+/// What exists only on Windows comes first wherever it stands, since other errors may only follow from it.
 pub fn first_error(log: &str) -> Option<BuildFailure> {
-    let mut failure = BuildFailure::in_usual_form(log)?;
-    let message = &failure.summary;
-    let header = message.strip_suffix(NO_SUCH_FILE).or(message.split('\'').nth(1));
-    if let Some(header) = header.filter(|header| WINDOWS_HEADERS.contains(&header.to_lowercase().as_str())) {
-        failure.summary = format!("{header} exists only on Windows; remove the #include and what needs it");
-        failure.windows_only = true;
-    } else if message.contains("main")
-        && ["must return", "return type"].iter().any(|words| message.contains(words))
-    {
-        failure.summary += "; write `int main`, not `void main`";
-    }
-    Some(failure)
+    static ON_WINDOWS: LazyLock<Regex> = LazyLock::new(|| {
+        let header =
+            r"fatal error: '?(?i:(?:conio|windows|dos|process|direct|io|tchar|stdafx|pch|crtdbg)\.h)";
+        let function =
+            r"(?:error:|undefined reference to) [^\n]*?\b(?:[fs]?scanf|s?printf|fopen|strn?cpy|strcat)_s\b";
+        pattern(&format!(r"(?m)^.*?(?:{header}|{function})"))
+    });
+    let Some(on_windows) = ON_WINDOWS.find(log) else {
+        let mut failure = BuildFailure::in_usual_form(log)?;
+        let says = |words| failure.summary.contains(words);
+        if says("main") && (says("must return") || says("return type")) {
+            failure.summary += "; write `int main`, not `void main`";
+        }
+        return Some(failure);
+    };
+    let name = on_windows
+        .as_str()
+        .rsplit(|letter: char| !letter.is_ascii_alphanumeric() && !"._".contains(letter))
+        .next()?;
+    let summary = match name.strip_suffix("_s") {
+        Some(standard) => format!("`{name}` exists only on Windows; use `{standard}`"),
+        None => format!("{name} exists only on Windows; remove the #include and what needs it"),
+    };
+    let failure = BuildFailure::in_usual_form(&log[on_windows.start()..])?;
+    Some(BuildFailure { summary, windows_only: !name.ends_with("_s"), ..failure })
 }
 
 fn lacks_curses(failure: &BuildFailure) -> bool {

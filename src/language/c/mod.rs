@@ -64,7 +64,11 @@ const fn files(sources: &'static [&'static str], companions: &'static [Language]
         manifests: &["Makefile", "makefile"],
         imported_by_stem: false,
         required_name: None,
-        states_encoding: |_, flags| flags.iter().any(|flag| flag.starts_with("-finput-charset")),
+        states_encoding: |source, flags| {
+            // A letter such as 'é' fits in a `char` only in the encoding that it was saved in.
+            source.windows(3).any(|literal| matches!(literal, [b'\'', 0x80..=0xff, b'\'']))
+                || flags.iter().any(|flag| flag.starts_with("-finput-charset"))
+        },
         clutter_extensions: &["o", "gch", "pdb", "ilk"],
         is_clutter_folder: |name, holds| {
             name == "CMakeFiles"

@@ -118,19 +118,21 @@ fn real_spelling(include: &Include, by_name: &HashMap<String, Vec<&str>>) -> Str
     let namesakes = by_name.get(base_name(&lower)).into_iter().flatten();
     let endings = namesakes.filter_map(|name| name.get(name.len().checked_sub(named.len())?..));
     let own: Vec<&str> = endings.filter(|ending| ending.eq_ignore_ascii_case(named)).collect();
-    // The C++ library's headers have no extension.
-    let is_system = |name: &str| !name.contains(['.', '/']) || Path::new("/usr/include").join(name).is_file();
     match own.first() {
-        _ if own.contains(&named) || named == lower && is_system(named) => path.clone(),
+        Some(_) if own.contains(&named) || is_system_header(named) => path.clone(),
         Some(real) => format!("{dots}{real}"),
-        None if include.in_brackets
-            && is_system(&lower)
-            && !Path::new("/usr/include").join(named).exists() =>
-        {
-            lower
-        }
+        None if named != lower && !is_system_header(named) && is_system_header(&lower) => lower,
         None => path.clone(),
     }
+}
+
+fn is_system_header(name: &str) -> bool {
+    let root = Path::new("/usr/include");
+    let of_cpp = root.join("c++").read_dir().into_iter().flatten().flatten().map(|version| version.path());
+    let mut folders = [root.to_owned(), root.join(format!("{}-linux-gnu", std::env::consts::ARCH))]
+        .into_iter()
+        .chain(of_cpp);
+    folders.any(|folder| folder.join(name).is_file())
 }
 
 /// Whether `main` opens or starts the program's own executable, by the name that it was given.
