@@ -1,6 +1,6 @@
 //! Decides what of an assignment goes into a pack.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::bundle::Bundle;
@@ -150,7 +150,8 @@ impl Packer<'_> {
     /// Drops what means nothing without the cases that were left out, or away from `grade`.
     fn trim(&mut self, audience: Audience) {
         let Assignment { cases, groups, checks, late, template, .. } = &mut self.copy;
-        groups.retain(|group| cases.iter().any(|case| case.group.as_ref() == Some(&group.name)));
+        let used: BTreeSet<_> = cases.iter().filter_map(|case| case.group.as_ref()).collect();
+        groups.retain(|group| used.contains(&group.name));
         if audience != Audience::Slurm {
             let manual: Vec<String> =
                 checks.extract_if(.., |check| check.rule == Rule::Manual).map(|check| check.name).collect();
