@@ -7,6 +7,8 @@ args: [map.game]
 files:
   map.game: {path: lighthouse.game}
 
+slips: {deduct: 2%, cap: 10%}
+
 groups:
   - {name: reading the map, weight: 20}
   - {name: checking the map, weight: 25}

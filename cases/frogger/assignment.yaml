@@ -5,6 +5,8 @@ starter: [starter, README.md]
 compare:
   replace: {Game started: Game Started}
 
+slips: {deduct: 2%, cap: 10%}
+
 groups:
   - {name: stage 1, weight: 35}
   - {name: stage 2, weight: 30}

@@ -13,6 +13,8 @@ files:
 # A case's `player` plays on words.txt, whichever word is drawn: `win`, `lose`, `repeat` (a right letter, then a wrong
 # one), `rounds` (five, won and lost) or `random`.
 
+slips: {deduct: 2%, cap: 10%}
+
 groups:
   - {name: starting and stopping, weight: 10}
   - {name: guessing, weight: 35}

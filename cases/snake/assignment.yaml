@@ -3,6 +3,8 @@ reference: {game: snake}
 starter: [starter, README.md]
 chance: follow
 
+slips: {deduct: 2%, cap: 10%}
+
 groups:
   - {name: moving, weight: 25}
   - {name: crashing, weight: 25}

@@ -17,6 +17,8 @@ files:
 # `mistype` (each error) or `random`. `again`, `symbols` and `numbers` call for a dozen draws, by the menu and by each
 # error, and `survey` for 48.
 
+slips: {deduct: 2%, cap: 10%}
+
 groups:
   - {name: levels and the menu, weight: 20}
   - {name: working, weight: 35}

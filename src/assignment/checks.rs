@@ -158,8 +158,13 @@ pub struct RawCheck {
     cap: Option<Amount>,
 }
 
+/// The points of which a percentage is taken.
+pub(super) fn worth(groups: &[Group], cases: &[Case]) -> f64 {
+    cases.iter().filter(|case| !case.is_extra_credit(groups)).map(|case| case.points).sum()
+}
+
 pub(super) fn checks(raw: Vec<RawCheck>, at: Place, groups: &[Group], cases: &[Case]) -> Result<Vec<Check>> {
-    let worth = cases.iter().filter(|case| !case.is_extra_credit(groups)).map(|case| case.points).sum();
+    let worth = worth(groups, cases);
     let mut names = std::collections::HashSet::new();
     let read = |(index, raw): (usize, RawCheck)| {
         let check = at.item(index).blame(raw.resolve(worth))?;

@@ -99,6 +99,7 @@ fn load_as(path: &Path, purpose: Purpose) -> Result<Assignment> {
         submit,
         recipe,
         starter: starter.unwrap_or_default(),
+        slips: raw.slips.map(|slips| slips.price(&groups, &cases)),
         groups,
         cases,
         template,

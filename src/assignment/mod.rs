@@ -15,6 +15,7 @@ mod raw;
 mod raw_rules;
 mod raw_settings;
 mod settings;
+mod slips;
 mod starter;
 #[cfg(test)]
 mod tests;

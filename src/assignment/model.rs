@@ -29,6 +29,8 @@ pub struct Assignment {
     /// A case with no input and the top-level rules, from which new cases start.
     pub template: Case,
     pub late: Option<LatePenalty>,
+    /// Without it, a case that has a slip earns what its verdict does.
+    pub slips: Option<SlipPrice>,
     pub checks: Vec<Check>,
     pub generators: Vec<Generator>,
     /// What may be a mistake, but could be meant as written.
@@ -55,6 +57,13 @@ pub struct Expected {
     pub named: Vec<String>,
     /// The assignment's own folder, which is no student's.
     pub root: PathBuf,
+}
+
+/// In points.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SlipPrice {
+    pub deduct: f64,
+    pub cap: f64,
 }
 
 /// What a late submission loses.

@@ -40,6 +40,8 @@ with_settings! {
         pub groups: Option<ListOrMap<Vec<RawGroup>, Ordered<RawGroup>>>,
         /// What a late submission loses.
         pub late: Option<RawLate>,
+        /// What it costs to word or lay out fixed text differently. A case that is right but for that earns its points.
+        pub slips: Option<super::slips::RawSlips>,
         /// Rules about the source, and marks given by hand.
         pub checks: Option<Vec<RawCheck>>,
         /// Legal inputs, for `hunt` and `audit`.

@@ -27,6 +27,10 @@ reference: {reference}
 # Extra flags, by language.
 # flags: {{{flags}}}
 
+# A slip is fixed text in other words or another layout, such as a misspelt prompt. Each costs this much, once, and
+# the cases that it is in still earn their points. Without this line, they fail.
+slips: {{deduct: 2%, cap: 10%}}
+
 # Blanks at the end of a line never matter. Forgive more here, or on one case.
 # compare:
 #   ignore: [case, spacing, blank-lines, punctuation, prompts]

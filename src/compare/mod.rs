@@ -1,12 +1,13 @@
 //! Two transcripts and the rules in, a judgement out. Nothing here touches the outside world.
 //!
-//! `decide` gives the verdict, and `explain` words it.
+//! `decide` gives the verdict, and `explain` words it. `slips` looks across all of a program's runs.
 
 mod bytes;
 mod decide;
 mod display;
 mod explain;
 mod judge;
+pub mod slips;
 #[cfg(test)]
 mod tests;
 

@@ -26,7 +26,7 @@ pub fn baselines(judge: &Judge) -> Result<Vec<Baseline>> {
     let baselines = outcomes.into_iter().flatten().collect::<Result<Vec<_>>>()?;
     let known = baselines.iter().chain(other_baselines.iter().flatten());
     let common = Common::of(&known.map(|baseline| &*baseline.transcript).collect::<Vec<_>>());
-    judge.context.get_or_init(|| Context { common });
+    judge.context.get_or_init(|| Context { common, other_baselines });
     // A pack lacks the hidden cases, which may be the ones that compare something.
     let is_whole =
         judge.options.other_cases.is_empty() && judge.assignment.recorded.is_none() && !baselines.is_empty();

@@ -1,21 +1,20 @@
 //! Schedules a class: the reference first, then every distinct submission, with cases in parallel too.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use rayon::prelude::*;
-use tracing::{debug, debug_span};
+use tracing::debug_span;
 
+use super::cases::{Judged, grader_error, guarded, judge_program};
 use super::judge::Judge;
-use super::program::{Built, Program};
+use super::program::Built;
 use super::results::{CaseResult, RESULTS_FORMAT, Results, SubmissionResult};
 use super::sharing::SharedEvidence;
-use super::trial::{Baseline, Trial};
-use super::{baselines, checks, crash, score, twins};
-use crate::compare::{self, printable};
-use crate::error::{Error, Result};
+use super::trial::Baseline;
+use super::{baselines, checks, score, twins};
+use crate::compare::printable;
+use crate::error::Result;
 use crate::intake::Submission;
 use crate::language::BuildFailure;
-use crate::model::{Case, Cause, Input, Judgement, Location, Verdict};
+use crate::model::{Case, Cause, Judgement, Location, Verdict};
 use crate::run::Turns;
 
 /// `progress` is called once for each submission.
@@ -76,11 +75,10 @@ fn notices(judge: &Judge, baselines: &[Baseline]) -> Vec<String> {
 /// The part of a result that depends on the files alone.
 fn run_all(judge: &Judge, submission: &Submission, baselines: &[Baseline]) -> SubmissionResult {
     // Threads take over each other's work, so each span names its parent and does not inherit one.
-    let span = debug_span!(parent: None, "submission", id = submission.id).entered();
-    let parent = span.id();
+    let _span = debug_span!(parent: None, "submission", id = submission.id).entered();
     let cases = &judge.assignment.cases;
     let mut result = SubmissionResult::default();
-    let everywhere = |judgement: Judgement| vec![judgement; cases.len()];
+    let everywhere = |judgement: Judgement| vec![Judged { judgement, only_slips: false }; cases.len()];
     let judgements = match submission
         .missing
         .as_ref()
@@ -98,14 +96,9 @@ fn run_all(judge: &Judge, submission: &Submission, baselines: &[Baseline]) -> Su
         Ok(Ok(Built::Program(program))) => {
             result.language = program.language();
             result.notes = program.artifact.notes.iter().map(|note| text(note)).collect();
-            let runs = cases.par_iter().zip(baselines).with_max_len(1);
-            let judge_case = |(case, baseline): (&Case, _)| {
-                let _case = debug_span!(parent: parent.clone(), "case", name = case.name).entered();
-                let judgement = judgement(judge, &program, case, baseline);
-                debug!(verdict = judgement.verdict.name(), why = judgement.explanation, "judged");
-                judgement
-            };
-            let judgements = runs.map(judge_case).collect();
+            let own: Vec<_> = cases.iter().zip(baselines).collect();
+            let (judgements, slips) = judge_program(judge, &program, &own);
+            result.slips = slips;
             judge.programs().save(&program);
             judgements
         }
@@ -113,19 +106,6 @@ fn run_all(judge: &Judge, submission: &Submission, baselines: &[Baseline]) -> Su
     result.cases =
         cases.iter().zip(judgements).map(|(case, judgement)| case_result(case, judgement)).collect();
     result
-}
-
-fn judgement(judge: &Judge, program: &Program, case: &Case, baseline: &Baseline) -> Judgement {
-    let attempt = || {
-        let mut trial = judge.trial(program, case, baseline)?;
-        if let Some(rule) = open_rule_before_failure(case, &trial) {
-            let reason = "with this program's draws, the case reaches what the reference leaves open";
-            return Err(Error::input(format_args!("{reason}: {rule}")));
-        }
-        crash::explain(&judge.executor, program, case, &mut trial);
-        Ok(trial.judgement)
-    };
-    guarded(attempt).unwrap_or_else(|error| grader_error(&error))
 }
 
 fn complete(judge: &Judge, shared: SubmissionResult, submission: &Submission) -> SubmissionResult {
@@ -143,26 +123,8 @@ fn complete(judge: &Judge, shared: SubmissionResult, submission: &Submission) ->
     result
 }
 
-/// Fixed input that suits the reference's own draws may not suit a student's, and that is the case's fault.
-fn open_rule_before_failure(case: &Case, trial: &Trial) -> Option<String> {
-    let (open_from, rule) = compare::first_open(&trial.expected)?;
-    let fixed = !matches!(case.input, Input::Player { .. });
-    let failed_at = trial.judgement.turn.filter(|_| trial.judgement.cause != Some(Cause::IllegalChoice))?;
-    (fixed && failed_at >= open_from).then_some(rule)
-}
-
-/// A bug of ours that one submission reaches must not end the class.
-fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work))
-        .unwrap_or_else(|_| Err(Error::internal("gradeline has a bug; please report it")))
-}
-
 fn text(untrusted: &str) -> String {
     printable(untrusted.as_bytes())
-}
-
-fn grader_error(error: &Error) -> Judgement {
-    Judgement::failure(Verdict::GraderError, Cause::GraderError, text(&error.to_string()))
 }
 
 fn build_failed(failure: &BuildFailure) -> Judgement {
@@ -171,7 +133,7 @@ fn build_failed(failure: &BuildFailure) -> Judgement {
     Judgement { location, ..Judgement::failure(Verdict::BuildFailed, cause, text(&failure.summary)) }
 }
 
-fn case_result(case: &Case, judgement: Judgement) -> CaseResult {
+fn case_result(case: &Case, Judged { judgement, only_slips }: Judged) -> CaseResult {
     let ran_and_failed = !matches!(
         judgement.verdict,
         Verdict::Pass | Verdict::BuildFailed | Verdict::Missing | Verdict::GraderError
@@ -182,6 +144,7 @@ fn case_result(case: &Case, judgement: Judgement) -> CaseResult {
         hidden: case.hidden,
         hint: case.hint.clone().filter(|_| ran_and_failed),
         args: if ran_and_failed { case.args.clone() } else { Vec::new() },
+        only_slips,
         judgement,
         ..CaseResult::default()
     }

@@ -19,7 +19,7 @@ pub fn uncaught(program: &Program, run: &Transcript) -> Option<Crash> {
 /// Adds the reason and the place to a crash. A sanitizer's findings never change a verdict.
 pub fn explain(executor: &Executor, program: &Program, case: &Case, trial: &mut Trial) {
     if trial.judgement.cause != Some(Cause::Crash) {
-        return;
+        return mention_late_exception(program, trial);
     }
     let Some(crash) =
         uncaught(program, &trial.actual).or_else(|| sanitizer_report(executor, program, case, trial))
@@ -38,6 +38,19 @@ pub fn explain(executor: &Executor, program: &Program, case: &Case, trial: &mut 
         Some(plain) => format!("the program crashed because it {plain} ({})", crash.name),
         None => format!("the program crashed with {}", crash.name),
     });
+}
+
+/// The exit status is not compared, so an exception after the last of the output fails nothing.
+fn mention_late_exception(program: &Program, trial: &mut Trial) {
+    let ended_badly =
+        matches!(trial.actual.ending, Ending::Exited(1..)) && trial.expected.ending == Ending::Exited(0);
+    let is_right = matches!(trial.judgement.verdict, Verdict::Pass | Verdict::Presentation);
+    if let Some(crash) = (ended_badly && is_right).then(|| uncaught(program, &trial.actual)).flatten() {
+        let place = crash.place.map(|(file, line)| format!(" at {}:{line}", printable(file.as_bytes())));
+        let note =
+            format!("after its output, the program crashed with {}{}", crash.name, place.unwrap_or_default());
+        trial.judgement.notes.push(note);
+    }
 }
 
 fn sanitizer_report(executor: &Executor, program: &Program, case: &Case, trial: &Trial) -> Option<Crash> {

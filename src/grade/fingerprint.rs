@@ -10,7 +10,7 @@ use crate::model::{Case, DataFile};
 
 /// The same on any machine for the same assignment and seed, wherever its folder lies.
 pub fn fingerprint(programs: &ProgramStore, seed: u64) -> String {
-    let Assignment { name, submit, recipe, groups, cases, late, checks, .. } = programs.assignment;
+    let Assignment { name, submit, recipe, groups, cases, late, slips, checks, .. } = programs.assignment;
     // A file that many cases share is hashed once.
     let mut hashes = BTreeMap::new();
     let digest = |case: &Case| {
@@ -28,7 +28,8 @@ pub fn fingerprint(programs: &ProgramStore, seed: u64) -> String {
             rest.compare.checker.take().map(|path| programs.checkers.keys().position(|own| *own == path));
         key(&(content, checker, format!("{rest:?}")))
     };
-    let rules = (cases.iter().map(digest).collect::<Vec<_>>(), format!("{groups:?} {late:?} {checks:?}"));
+    let rules =
+        (cases.iter().map(digest).collect::<Vec<_>>(), format!("{groups:?} {late:?} {slips:?} {checks:?}"));
     let sources: Vec<_> = programs.own().map(|own| &own.sources).collect();
     let hash = key(&(env!("CARGO_PKG_VERSION"), name, submit, recipe, rules, sources, seed));
     blake3::Hash::from(hash).to_hex().to_string()

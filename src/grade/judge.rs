@@ -12,9 +12,10 @@ use super::plan::Plan;
 use super::program::Program;
 use super::recorded::Recording;
 use super::store::ProgramStore;
-use super::trial::{Baseline, Trial, replay_of, with_expectations};
+use super::trial::{Baseline, Trial, Unjudged, replay_of, with_expectations};
 use super::{budget, checker, crash, protocol};
 use crate::assignment::Assignment;
+use crate::compare::slips::Corrections;
 use crate::compare::{self, Common};
 use crate::error::{Error, Result};
 use crate::model::{Case, Chance, Ending, Input, Pin, Transcript};
@@ -46,6 +47,8 @@ pub struct Judge<'a> {
 #[derive(Default)]
 pub(super) struct Context {
     pub common: Common,
+    /// For each of [`Options::other_cases`], unless the reference fails it.
+    pub other_baselines: Vec<Option<Baseline>>,
 }
 
 impl<'a> Judge<'a> {
@@ -84,11 +87,10 @@ impl<'a> Judge<'a> {
             return Ok(Baseline { transcript, disagrees: false });
         }
         let run = self.programs().reference.as_deref().map(|reference| {
-            let transcript = self.run_case(
-                reference,
-                &Plan::for_reference(case, reference, self.executor.pin_if_random(case)),
-                case,
-            )?;
+            let plan = Plan::for_reference(case, reference, self.executor.pin_if_random(case));
+            let transcript = self
+                .run_case(reference, &plan, case, &Corrections::default())
+                .map_err(|unjudged| unjudged.error)?;
             reference_fault(reference, &transcript, case).map_or(Ok(transcript), Err)
         });
         let is_open = case.expect.is_none() || case.outputs.iter().any(|file| file.expect.is_none());
@@ -109,12 +111,24 @@ impl<'a> Judge<'a> {
 
     /// Plays the case to `program`, and compares that with what the reference does in its place.
     pub fn trial(&self, program: &Program, case: &Case, baseline: &Baseline) -> Result<Trial> {
+        self.corrected_trial(program, case, baseline, &Corrections::default())
+            .map_err(|unjudged| unjudged.error)
+    }
+
+    /// A trial in which a player and a following reference see the program's output with its slips corrected.
+    pub(super) fn corrected_trial(
+        &self,
+        program: &Program,
+        case: &Case,
+        baseline: &Baseline,
+        corrections: &Corrections,
+    ) -> Result<Trial, Unjudged> {
         let budget = budget::for_student(case, program.language(), &baseline.transcript);
         let pin = self.executor.pin_if_random(case);
-        let actual = self.run_case(program, &Plan::of(case, budget, pin), case)?;
+        let actual = self.run_case(program, &Plan::of(case, budget, pin), case, corrections)?;
         let judge = |expected| self.judge(program, expected, actual.clone(), case);
         let Some(reference) = self.programs().reference.as_deref().filter(|_| case.expect.is_none()) else {
-            return judge(baseline.transcript.clone());
+            return Ok(judge(baseline.transcript.clone())?);
         };
         let played = matches!(case.input, Input::Player { .. });
         let replay = played.then(|| replay_of(&actual, case));
@@ -126,8 +140,10 @@ impl<'a> Judge<'a> {
         let keeper = if played { program } else { reference };
         let expected = match case.chance {
             Chance::Follow => {
-                let key = key(&(reference.key, &plan, &actual.turns));
-                program.remember(key, || protocol::follow(&self.executor, reference, &plan, &actual))?
+                let key = key(&(reference.key, &plan, &actual.turns, corrections.identity()));
+                program.remember(key, || {
+                    protocol::follow(&self.executor, reference, &plan, &actual, corrections)
+                })?
             }
             _ if played => self.executor.execute(reference, &plan, keeper)?,
             _ => baseline.transcript.clone(),
@@ -137,8 +153,11 @@ impl<'a> Judge<'a> {
         // A program that has gone wrong can lead the player to input that the reference need not survive.
         let went_wrong_first =
             closest.judgement.turn.is_some_and(|turn| turn + 1 < closest.expected.turns.len());
-        if let Some(fault) = fault.filter(|_| closest.judgement.passed() || !went_wrong_first) {
-            return Err(fault);
+        match fault {
+            Some(error) if closest.judgement.passed() || !went_wrong_first => {
+                return Err(Unjudged { error, actual: Some(actual) });
+            }
+            fault => closest.later_fault = fault,
         }
 
         let closeness = |trial: &Trial| {
@@ -187,21 +206,27 @@ impl<'a> Judge<'a> {
                 None => compare::judge(&expected, &actual, case),
             },
         };
-        Ok(Trial { judgement, actual, expected })
+        Ok(Trial { judgement, actual, expected, later_fault: None })
     }
 
     /// Runs a program on fixed input, or against the case's player.
-    fn run_case(&self, program: &Program, plan: &Plan, case: &Case) -> Result<Arc<Transcript>> {
+    fn run_case(
+        &self,
+        program: &Program,
+        plan: &Plan,
+        case: &Case,
+        corrections: &Corrections,
+    ) -> Result<Arc<Transcript>, Unjudged> {
         let Input::Player { strategy, keys } = &case.input else {
-            return self.executor.execute(program, plan, program);
+            return Ok(self.executor.execute(program, plan, program)?);
         };
         let player = (
             self.programs().reference.as_ref().map(|reference| reference.key),
             &case.reference_args,
             self.executor.pin(case),
         );
-        program.remember(key(&(plan, player)), || {
-            protocol::play(&self.executor, program, plan, case, strategy, *keys)
+        program.remember(key(&(plan, player, corrections.identity())), || {
+            protocol::play(&self.executor, program, plan, case, strategy, *keys, corrections)
         })
     }
 }

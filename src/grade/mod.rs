@@ -7,6 +7,7 @@
 mod baselines;
 mod budget;
 mod cache;
+mod cases;
 mod checker;
 mod checks;
 mod class;
@@ -32,6 +33,7 @@ mod twins;
 pub use baselines::baselines;
 pub use budget::{for_student as student_budget, presses_keys};
 pub use cache::Cache;
+pub use cases::{judge_program, may_be_slips};
 pub use class::grade_class;
 pub use fingerprint::fingerprint;
 pub use judge::{Judge, Options};

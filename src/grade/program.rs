@@ -86,7 +86,11 @@ impl Program {
     }
 
     /// `run` is called only if the run that `key` describes has not been made before.
-    pub fn remember(&self, key: Key, run: impl FnOnce() -> Result<Transcript>) -> Result<Arc<Transcript>> {
+    pub fn remember<E>(
+        &self,
+        key: Key,
+        run: impl FnOnce() -> Result<Transcript, E>,
+    ) -> Result<Arc<Transcript>, E> {
         if let Some(mut runs) = self.runs() {
             runs.used.insert(key);
             if let Some(known) = runs.known.get(&key) {

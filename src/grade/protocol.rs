@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::executor::{Executor, own_failure};
 use super::plan::Plan;
 use super::program::Program;
+use super::trial::Unjudged;
 use crate::compare::printable;
+use crate::compare::slips::Corrections;
 use crate::error::{Context, Error, Result};
 use crate::language::profiles;
 use crate::model::{Budget, Case, DataFile, Ending, Form, Transcript, Turn, Typed};
@@ -40,15 +42,18 @@ enum Move {
 }
 
 /// Shows turns in order, keeping up a screen if they draw one.
-struct Viewer(Option<Terminal>);
+struct Viewer<'a> {
+    terminal: Option<Terminal>,
+    corrections: &'a Corrections,
+}
 
-impl Viewer {
-    fn new(keys: bool) -> Self {
-        Self(keys.then(Terminal::new))
+impl<'a> Viewer<'a> {
+    fn new(keys: bool, corrections: &'a Corrections) -> Self {
+        Self { terminal: keys.then(Terminal::new), corrections }
     }
 
     fn show(&mut self, turn: &Turn) -> ShownTurn {
-        let screen = self.0.as_mut().map(|terminal| {
+        let screen = self.terminal.as_mut().map(|terminal| {
             terminal.feed(&turn.output);
             terminal.screen()
         });
@@ -67,8 +72,10 @@ impl Viewer {
             Some(Typed::Key(key)) => Some(key.to_string()),
             Some(Typed::EndOfInput) | None => None,
         };
-        let output = String::from_utf8_lossy(&turn.output).into_owned();
-        ShownTurn { input, output, screen: screen.map(|screen| screen.text()), colours }
+        let corrected = |text: &str| self.corrections.apply(text).into_owned();
+        let output = corrected(&String::from_utf8_lossy(&turn.output));
+        let screen = screen.map(|screen| screen.text().iter().map(|row| corrected(row)).collect());
+        ShownTurn { input, output, screen, colours }
     }
 }
 
@@ -78,34 +85,39 @@ pub fn follow(
     reference: &Program,
     plan: &Plan,
     student: &Transcript,
+    corrections: &Corrections,
 ) -> Result<Transcript> {
-    let file = DataFile { name: FOLLOW_FILE.into(), bytes: follow_file(student)?.into(), executable: false };
+    let file = DataFile {
+        name: FOLLOW_FILE.into(),
+        bytes: follow_file(student, corrections)?.into(),
+        executable: false,
+    };
     let mut plan = plan.clone();
     plan.files.push(&file);
     plan.environment.push(("GRADELINE_FOLLOW", FOLLOW_FILE));
     executor.execute_afresh(reference, &plan)
 }
 
-fn follow_file(student: &Transcript) -> Result<Vec<u8>> {
+fn follow_file(student: &Transcript, corrections: &Corrections) -> Result<Vec<u8>> {
     #[derive(Serialize)]
     struct Followed {
         format: u32,
         turns: Vec<ShownTurn>,
     }
-    let mut viewer = Viewer::new(student.form == Form::Keys);
+    let mut viewer = Viewer::new(student.form == Form::Keys, corrections);
     let turns = student.turns.iter().map(|turn| viewer.show(turn)).collect();
     serde_json::to_vec(&Followed { format: 1, turns }).or_internal("cannot describe the student's turns")
 }
 
 /// Types for the program under test what the player answers.
-struct Relay {
-    viewer: Viewer,
+struct Relay<'a> {
+    viewer: Viewer<'a>,
     keys: bool,
     moves: usize,
     player: BufReader<UnixStream>,
 }
 
-impl Relay {
+impl Relay<'_> {
     /// Empty if the player has ended.
     fn ask(&mut self, turn: &Turn) -> io::Result<Vec<u8>> {
         let mut question = serde_json::to_vec(&self.viewer.show(turn))?;
@@ -120,7 +132,7 @@ impl Relay {
     }
 }
 
-impl Typist for Relay {
+impl Typist for Relay<'_> {
     fn next(&mut self, turn: &Turn) -> Result<Option<Typed>> {
         let answer = self.ask(turn).map_err(|cause| {
             Error::reference(format_args!("the player did not answer; it must flush each move: {cause}"))
@@ -153,7 +165,8 @@ pub fn play(
     case: &Case,
     strategy: &str,
     keys: bool,
-) -> Result<Transcript> {
+    corrections: &Corrections,
+) -> Result<Transcript, Unjudged> {
     let reference = executor.programs.required_reference()?;
     let mut player_plan = Plan::for_reference(case, reference, Some(executor.pin(case)));
     player_plan.environment.push(("GRADELINE_PLAYER", strategy));
@@ -175,14 +188,16 @@ pub fn play(
     let (played, player) = std::thread::scope(|scope| {
         let player =
             scope.spawn(|| executor.execute_with(reference, &player_plan, Feed::Socket(theirs.into())));
-        let mut relay = Relay { viewer: Viewer::new(keys), keys, moves: 0, player: BufReader::new(ours) };
+        let mut relay =
+            Relay { viewer: Viewer::new(keys, corrections), keys, moves: 0, player: BufReader::new(ours) };
         let played = executor.execute_with(program, plan, Feed::Typed { keys, typist: &mut relay });
         let _ = relay.player.get_ref().shutdown(Shutdown::Write);
         (played, player.join().unwrap_or_else(|_| Err(Error::internal("the player's thread failed"))))
     });
     let player = player?;
     if player.ending != Ending::Exited(0) {
-        return Err(own_failure(&format!("the player `{strategy}`"), player.ending, case, &player));
+        let error = own_failure(&format!("the player `{strategy}`"), player.ending, case, &player);
+        return Err(Unjudged { error, actual: played.ok().map(Into::into) });
     }
-    played
+    Ok(played?)
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::language::Language;
-use crate::model::Judgement;
+use crate::model::{Judgement, Slip};
 
 pub const RESULTS_FORMAT: u32 = 1;
 
@@ -52,6 +52,11 @@ pub struct SubmissionResult {
     pub groups: Vec<GroupResult>,
     pub cases: Vec<CaseResult>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub slips: Vec<Slip>,
+    /// Points taken off for the slips. None if there are none, or the assignment does not price them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slip_penalty: Option<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub checks: Vec<CheckResult>,
 }
 
@@ -84,6 +89,9 @@ pub struct CaseResult {
     /// The program's arguments, kept for a failed case alone.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub args: Vec<String>,
+    /// It failed, but would pass without the submission's slips.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub only_slips: bool,
     #[serde(flatten)]
     pub judgement: Judgement,
 }

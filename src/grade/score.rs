@@ -2,14 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::results::{CheckStatus, GroupResult, SubmissionResult};
+use super::results::{CaseResult, CheckStatus, GroupResult, SubmissionResult};
 use crate::assignment::{Assignment, LatePenalty};
 use crate::model::Verdict;
 
 /// Fills in every score of a result whose cases are the assignment's, in order. It can be called again.
 pub fn total(assignment: &Assignment, result: &mut SubmissionResult) {
     let groups: HashMap<_, _> = assignment.groups.iter().map(|group| (&group.name, group)).collect();
-    let failed = assignment.cases.iter().zip(&result.cases).filter(|(_, scored)| !scored.judgement.passed());
+    let earns =
+        |scored: &CaseResult| scored.judgement.passed() || scored.only_slips && assignment.slips.is_some();
+    let failed = assignment.cases.iter().zip(&result.cases).filter(|(_, scored)| !earns(scored));
     let failed_groups: HashSet<_> = failed.map(|(case, _)| &case.group).collect();
     let mut totals: HashMap<&String, (f64, f64)> = HashMap::new();
     for (case, scored) in assignment.cases.iter().zip(&mut result.cases) {
@@ -18,7 +20,7 @@ pub fn total(assignment: &Assignment, result: &mut SubmissionResult) {
             _ if group.is_some_and(|group| group.all_or_nothing && failed_groups.contains(&case.group)) => {
                 0.0
             }
-            Verdict::Pass => 1.0,
+            _ if earns(scored) => 1.0,
             Verdict::Presentation => case.compare.presentation,
             _ => 0.0,
         };
@@ -44,8 +46,11 @@ pub fn total(assignment: &Assignment, result: &mut SubmissionResult) {
     let (cases, checks) = (result.cases.iter(), result.checks.iter());
     let required = cases.clone().filter(|case| !case.extra_credit).map(|case| case.max_score);
     result.max_score = sum(required.chain(checks.clone().map(|check| check.max_score)));
-    let earned =
+    let gross =
         sum(cases.clone().map(|case| case.score).chain(checks.clone().map(|check| check.score))).max(0.0);
+    result.slip_penalty = (assignment.slips.filter(|_| !result.slips.is_empty()))
+        .map(|price| rounded((price.deduct * result.slips.len() as f64).min(price.cap).min(gross)));
+    let earned = gross - result.slip_penalty.unwrap_or(0.0);
     let our_fault = cases.clone().any(|case| case.judgement.verdict == Verdict::GraderError)
         || checks.clone().any(|check| check.status == CheckStatus::GraderError);
     result.late_penalty =

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::error::Error;
 use crate::model::{Case, Input, Judgement, Transcript, Typed};
 
 /// What is expected of a case before any student is seen.
@@ -16,6 +17,21 @@ pub struct Trial {
     pub judgement: Judgement,
     pub actual: Arc<Transcript>,
     pub expected: Arc<Transcript>,
+    /// The reference failed on input that the program's own mistake led to.
+    pub later_fault: Option<Error>,
+}
+
+/// A trial that gave no judgement.
+pub struct Unjudged {
+    pub error: Error,
+    /// The program's run, if it was the reference or the player that failed. A slip may have confused them.
+    pub actual: Option<Arc<Transcript>>,
+}
+
+impl From<Error> for Unjudged {
+    fn from(error: Error) -> Self {
+        Self { error, actual: None }
+    }
 }
 
 /// What was typed in a run, as fixed input.

@@ -90,6 +90,21 @@ pub struct Judgement {
     pub evidence: Option<Box<Evidence>>,
 }
 
+/// One way in which a program always words or lays out fixed text differently. Its text is safe to print.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Slip {
+    /// The text as the reference has it, in one place. Empty if the program adds text.
+    pub expected: String,
+    /// The same place as the program has it. Empty if the program leaves the text out.
+    pub actual: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
+    pub explanation: String,
+    /// The names of the cases in which it comes up.
+    pub cases: Vec<String>,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Location {
     pub file: String,

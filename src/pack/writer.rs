@@ -52,6 +52,7 @@ impl Writer<'_> {
             starter,
             groups,
             late,
+            slips,
             checks,
             root: _,
             sources: _,
@@ -90,6 +91,10 @@ impl Writer<'_> {
         lines.extend(late.map(|late| match late {
             LatePenalty::Share(share) => format!("late: {{penalty: {}%}}", share * 100.0),
             LatePenalty::Points(points) => format!("late: {{penalty: {points}}}"),
+        }));
+        lines.extend(slips.map(|price| match price.cap.is_finite() {
+            true => format!("slips: {{deduct: {}, cap: {}}}", price.deduct, price.cap),
+            false => format!("slips: {{deduct: {}}}", price.deduct),
         }));
         // Weights are already in the cases' points, so a case is worth here what it is worth in the grade.
         let groups = groups.iter().map(|group| {

@@ -11,10 +11,10 @@ use rayon::prelude::*;
 use crate::assignment::Assignment;
 use crate::compare::printable;
 use crate::error::{Context, Error, ReferenceFailure, Result};
-use crate::grade::{Baseline, Built, Judge, Program};
+use crate::grade::{Baseline, Built, Judge, Program, Trial, judge_program, may_be_slips};
 use crate::intake::Submission;
 use crate::language::Language;
-use crate::model::Case;
+use crate::model::{Case, Slip};
 use crate::syntax::{self, Mutation, MutationKind};
 
 /// Which of the possible bugs to plant.
@@ -34,7 +34,18 @@ pub struct Audit {
     /// Built to the very same program.
     pub identical: usize,
     pub caught: usize,
+    /// Those of the caught that some case, under the assignment's `slips`, takes for a slip and no more.
+    pub excused: Vec<Excused>,
     pub survivors: Vec<Survivor>,
+}
+
+pub struct Excused {
+    pub file: String,
+    pub line: u32,
+    /// The source line without and with the bug, safe to print.
+    pub before: String,
+    pub after: String,
+    pub slips: Vec<Slip>,
 }
 
 pub struct Survivor {
@@ -58,7 +69,7 @@ struct Mutant<'a> {
 enum Outcome {
     Unbuilt,
     Identical,
-    Caught,
+    Caught(Option<Excused>),
     Survived(Box<Survivor>),
 }
 
@@ -106,13 +117,17 @@ impl Audit {
             unbuilt: 0,
             identical: 0,
             caught: 0,
+            excused: Vec::new(),
             survivors: Vec::new(),
         };
         for outcome in outcomes {
             match outcome {
                 Outcome::Unbuilt => audit.unbuilt += 1,
                 Outcome::Identical => audit.identical += 1,
-                Outcome::Caught => audit.caught += 1,
+                Outcome::Caught(excused) => {
+                    audit.caught += 1;
+                    audit.excused.extend(excused);
+                }
                 Outcome::Survived(survivor) => audit.survivors.push(*survivor),
             }
         }
@@ -187,6 +202,15 @@ fn passed_cases<'a>(
 }
 
 impl<'a> Auditor<'a> {
+    /// The program's slips, if they earn it a case that it fails. `trial` is its first failure.
+    fn excusing_slips(&self, program: &Program, index: usize, trial: &Trial) -> Option<Vec<Slip>> {
+        self.judge.assignment.slips?;
+        let cases: Vec<_> = self.cases.iter().map(|(case, baseline)| (*case, baseline)).collect();
+        let (judged, slips) = may_be_slips(self.judge, program, &cases, index, trial)
+            .then(|| judge_program(self.judge, program, &cases))?;
+        judged.iter().any(|case| case.only_slips).then_some(slips)
+    }
+
     fn outcome(&self, mutant: &Mutant<'a>) -> Result<Outcome> {
         let Mutant { file, source, mutation } = mutant;
         let changed = mutation.apply(source);
@@ -199,9 +223,16 @@ impl<'a> Auditor<'a> {
             let (case, baseline) = &self.cases[index];
             match self.judge.trial(&program, case, baseline) {
                 Ok(trial) if trial.judgement.passed() => {}
-                Ok(_) => {
+                Ok(trial) => {
                     self.catches.lock().expect("no holder panics")[index].push((file, mutation.line));
-                    return Ok(Outcome::Caught);
+                    let excused = self.excusing_slips(&program, index, &trial).map(|slips| Excused {
+                        file: printable(file.as_bytes()),
+                        line: mutation.line,
+                        before: line_around(source, mutation.range.start),
+                        after: line_around(&changed, mutation.range.start),
+                        slips,
+                    });
+                    return Ok(Outcome::Caught(excused));
                 }
                 Err(Error::Reference(failure)) => _ = failures.insert(index, failure),
                 Err(error) => return Err(error),

@@ -15,7 +15,7 @@ mod shrink;
 mod tests;
 mod vary;
 
-pub use audit::{Audit, Sample, Survivor};
+pub use audit::{Audit, Excused, Sample, Survivor};
 pub use case_file::CaseFile;
 pub use cover::fewest;
 pub use draft::items;

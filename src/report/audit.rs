@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::hunt::counterexample_fields;
 use super::words::{self, count};
-use crate::probe::{self, Audit, Counterexample, Survivor};
+use crate::probe::{self, Audit, Counterexample, Excused, Survivor};
 
 /// With the counterexample that exposes it.
 pub type Outcome<'a> = (&'a Survivor, Option<&'a Counterexample>);
@@ -23,6 +23,7 @@ pub fn json(audit: &Audit, survivors: &[Outcome], runs: usize) -> Value {
             json.as_object_mut().expect("it is an object").extend(counterexample_fields(counterexample));
             json
         };
+    let excused = |Excused { file, line, before, after, slips }: &Excused| json!({"file": file, "line": line, "before": before, "after": after, "slips": slips});
     json!({
         "mutants": audit.mutants(),
         "caught": audit.caught,
@@ -31,6 +32,7 @@ pub fn json(audit: &Audit, survivors: &[Outcome], runs: usize) -> Value {
         "unbuilt": audit.unbuilt,
         "identical": audit.identical,
         "runs": runs,
+        "excused": audit.excused.iter().map(excused).collect::<Vec<_>>(),
         "survivors": survivors.iter().map(survivor).collect::<Vec<_>>(),
     })
 }
@@ -46,6 +48,14 @@ pub fn text(audit: &Audit, survivors: &[Outcome], runs: usize) -> String {
         "Bugs that make your own program fail, so a student with one would get no score",
         &unjudged,
     );
+    if !audit.excused.is_empty() {
+        text += "Changes that are caught, but cost only a slip:\n\n";
+        for Excused { file, line, before, after, .. } in &audit.excused {
+            let lines = [format!("{file}:{line}"), format!("  - {before}"), format!("  + {after}")];
+            lines.iter().for_each(|line| _ = writeln!(text, "{}", words::inert(&words::line(line))));
+        }
+        text.push('\n');
+    }
     list(&mut text, "Real bugs that no case catches", &real);
     match runs {
         0 => list(&mut text, "Changes that no case catches", &unproven),

@@ -34,7 +34,9 @@ pub fn write(results: &Results, stems: &[String], out: impl Write) -> io::Result
     let mut table = csv::Writer::from_writer(out);
     let header = COLUMNS.map(String::from).into_iter();
     let header = header.chain(groups.iter().map(|name| text_cell(&format!("group: {name}"))));
-    table.write_record(header.chain(checks.iter().map(|name| text_cell(&format!("check: {name}")))))?;
+    let header = header.chain(checks.iter().map(|name| text_cell(&format!("check: {name}"))));
+    let prices_slips = submissions.iter().any(|student| student.slip_penalty.is_some());
+    table.write_record(header.chain(prices_slips.then(|| "slip_penalty".into())))?;
     for (student, stem) in submissions.iter().zip(stems) {
         let group_scores = student.groups.iter().map(|group| (&*group.name, group.score));
         let marked = student.checks.iter().filter(|check| check.status != CheckStatus::Unmarked);
@@ -44,7 +46,8 @@ pub fn write(results: &Results, stems: &[String], out: impl Write) -> io::Result
         let scores = columns.iter().flat_map(|(names, scores): &(_, HashMap<&str, f64>)| {
             names.iter().map(|name| number(student.score.and(scores.get(name).copied())))
         });
-        table.write_record(fixed_cells(student, stem).into_iter().chain(scores))?;
+        let slips = prices_slips.then(|| number(student.slip_penalty));
+        table.write_record(fixed_cells(student, stem).into_iter().chain(scores).chain(slips))?;
     }
     table.flush()
 }

@@ -7,7 +7,7 @@ use std::hash::Hash;
 
 use super::{feedback, words};
 use crate::grade::{CaseResult, Results};
-use crate::model::{Cause, Excerpt, Verdict};
+use crate::model::{Cause, Excerpt, Slip, Verdict};
 
 /// A case is in doubt if this share of the programs that ran fail it alike, and they are at least so many.
 const NEARLY_ALL: f64 = 0.8;
@@ -42,6 +42,7 @@ pub struct Suspect<'a> {
 pub fn kinds(results: &Results) -> Vec<Kind<'_>> {
     let blamed = instances(results).filter(|instance| {
         !matches!(instance.case.judgement.verdict, Verdict::Pass | Verdict::Missing | Verdict::GraderError)
+            && !instance.case.only_slips
     });
     let by_kind = clusters(blamed, |case| case.judgement.cause.ok_or(case.judgement.verdict));
     let mut kinds = Vec::new();
@@ -49,6 +50,33 @@ pub fn kinds(results: &Results) -> Vec<Kind<'_>> {
         kinds.push(Kind { students: kind.students, differences: differences(kind, results) });
     }
     kinds
+}
+
+/// A slip, and the students who made it.
+pub struct SharedSlip<'a> {
+    pub slip: &'a Slip,
+    /// Indices into the submissions.
+    pub students: Vec<usize>,
+}
+
+/// Commonest first. Examples that differ only in their numbers are of one slip.
+pub fn slips(results: &Results) -> Vec<SharedSlip<'_>> {
+    let mut positions = HashMap::new();
+    let mut shared = Vec::new();
+    for (student, result) in results.submissions.iter().enumerate() {
+        for slip in &result.slips {
+            let key = [&slip.expected, &slip.actual].map(|text| text.replace(char::is_numeric, ""));
+            let position = *positions.entry(key).or_insert(shared.len());
+            if position == shared.len() {
+                shared.push(SharedSlip { slip, students: Vec::new() });
+            }
+            if shared[position].students.last() != Some(&student) {
+                shared[position].students.push(student);
+            }
+        }
+    }
+    shared.sort_by_key(|slip| Reverse(slip.students.len()));
+    shared
 }
 
 fn differences<'a>(kind: Cluster<'a>, results: &Results) -> Vec<Cluster<'a>> {
@@ -76,7 +104,10 @@ pub fn suspects(results: &Results) -> Vec<Suspect<'_>> {
 
 fn suspect(case: Cluster<'_>) -> Option<Suspect<'_>> {
     let ran = case.students;
-    let failed = case.instances.into_iter().filter(|instance| !instance.case.judgement.passed());
+    let failed = case
+        .instances
+        .into_iter()
+        .filter(|instance| !instance.case.judgement.passed() && !instance.case.only_slips);
     let alike = clusters(failed, |case| (case.judgement.cause, first_difference(case))).into_iter().next()?;
     let doubted = alike.students >= ENOUGH_TO_DOUBT && alike.students as f64 >= NEARLY_ALL * ran as f64;
     doubted.then_some(Suspect { alike, ran })

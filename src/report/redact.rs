@@ -1,14 +1,23 @@
 //! What a student may see of a result. Everything meant for students starts here.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use crate::grade::{CaseResult, SubmissionResult};
-use crate::model::{Judgement, Verdict};
+use crate::model::{Judgement, Slip, Verdict};
 
 pub fn for_student(submission: &SubmissionResult) -> Cow<'_, SubmissionResult> {
     let mut shown = Cow::Borrowed(submission);
     for (index, case) in submission.cases.iter().enumerate().filter(|(_, case)| case.hidden) {
         shown.to_mut().cases[index] = without_input_or_output(case);
+    }
+    let open = submission.cases.iter().filter(|case| !case.hidden && !submission.slips.is_empty());
+    let open: HashSet<_> = open.map(|case| &case.name).collect();
+    // The text of any other slip is from a case that is not hidden.
+    for (index, slip) in submission.slips.iter().enumerate() {
+        if !slip.cases.iter().any(|name| open.contains(name)) {
+            shown.to_mut().slips[index] = Slip { cases: slip.cases.clone(), ..Slip::default() };
+        }
     }
     shown
 }
@@ -31,6 +40,7 @@ fn without_input_or_output(case: &CaseResult) -> CaseResult {
         score: case.score,
         max_score: case.max_score,
         hint: case.hint.clone(),
+        only_slips: case.only_slips,
         judgement,
         ..CaseResult::default()
     }

@@ -18,6 +18,7 @@ pub fn class_summary(results: &Results, previous: Option<&Results>, out: &mut dy
     parts.extend([
         titled("Scores", roll(results)),
         titled("Commonest mistakes", commonest(results)),
+        titled("Commonest slips", commonest_slips(results)),
         titled(
             "Cases that may be at fault",
             mistakes::suspects(results).iter().map(ToString::to_string).collect(),
@@ -71,6 +72,16 @@ fn commonest(results: &Results) -> Vec<String> {
     let kinds = mistakes::kinds(results);
     let shared = kinds.iter().filter(|kind| kind.students > 1).take(MOST_KINDS);
     shared.map(|kind| format!("{}: {}", kind.title(), count(kind.students, "student"))).collect()
+}
+
+fn commonest_slips(results: &Results) -> Vec<String> {
+    let slips = mistakes::slips(results);
+    let shared = slips.iter().filter(|shared| shared.students.len() > 1).take(MOST_KINDS);
+    shared
+        .map(|shared| {
+            format!("{}: {}", words::line(&shared.slip.explanation), count(shared.students.len(), "student"))
+        })
+        .collect()
 }
 
 fn changes(results: &Results, previous: &Results) -> Vec<String> {

@@ -5,7 +5,9 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::feedback::{self, Diff, Failure, Feedback, Line, Obstacle, Problem, Section, Standing, Tone};
+use super::feedback::{
+    self, Diff, Failure, Feedback, Line, Obstacle, Problem, Section, Slips, Standing, Tone,
+};
 use super::{Invocation, words};
 use crate::grade::{CaseResult, SubmissionResult};
 
@@ -57,6 +59,7 @@ pub fn submission(
         page.obstacle(obstacle);
     }
     feedback.cases.iter().for_each(|section| page.section(section, submission.cases.len() > MANY_CASES));
+    feedback.slips.iter().for_each(|slips| page.slips(slips));
     feedback.problems.iter().for_each(|problem| page.problem(problem, invocation));
     feedback.checks.iter().for_each(|section| page.section(section, false));
     page.gap();
@@ -77,6 +80,12 @@ pub fn found(case: &CaseResult) -> String {
     let mut page = Page::new(Medium::stdout());
     page.failure(&Failure { command: None, ..Failure::new(case, &Invocation::default()) });
     page.text
+}
+
+pub fn slips(slips: &Slips) -> String {
+    let mut page = Page::new(Medium::FILE);
+    page.slips(slips);
+    page.text.trim_start().to_owned()
 }
 
 pub fn obstacle(obstacle: &Obstacle) -> String {
@@ -112,12 +121,17 @@ impl Page {
             .end();
         let (mut rows, passes): (Vec<_>, Vec<_>) =
             section.rows.iter().partition(|row| !brief || row.standing != Standing::Good);
+        let excused = rows.extract_if(.., |row| brief && row.only_slips).count();
         let unlisted = if brief { rows.split_off(FEW_ROWS.min(rows.len())).len() } else { 0 };
         if !passes.is_empty() {
             self.pad(2)
                 .put(style_of(Standing::Good), "✓ ")
                 .put(PLAIN, &format!("{} passed", words::count(passes.len(), "case")))
                 .end();
+        }
+        if excused > 0 {
+            let text = format!("{} {}", words::count(excused, "case"), feedback::ONLY_SLIPS);
+            self.pad(2).put(style_of(Standing::Nearly), "≈ ").put(PLAIN, &text).end();
         }
         let mut told = Vec::new();
         passes.iter().for_each(|row| self.details(&row.details, &mut told));
@@ -150,6 +164,17 @@ impl Page {
         }
         self.notes(2, &obstacle.notes);
         self.quote("The build said", &obstacle.log);
+    }
+
+    fn slips(&mut self, slips: &Slips) {
+        self.gap();
+        self.heading(Standing::Nearly, &slips.title, &format!(": {}", slips.cost));
+        self.say(2, FAINT, Slips::MEANING);
+        for slip in &slips.each {
+            self.gap();
+            self.pad(2).put(BOLD, &slip.sentence).put(FAINT, &format!(" ({})", slip.cases)).end();
+            slip.diff.iter().for_each(|diff| self.line_above_line(diff));
+        }
     }
 
     fn problem(&mut self, problem: &Problem, invocation: &Invocation) {

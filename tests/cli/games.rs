@@ -128,11 +128,12 @@ pub fn findings(class: &[Value]) -> Vec<(&str, Vec<&str>)> {
 impl Mistake {
     fn is_caught_by(&self, case: &Value) -> bool {
         let Some(turn) = case["turn"].as_u64().filter(|_| case["verdict"] != "pass") else { return false };
+        let is_excused = case["only_slips"] == true;
         let on_time = match self.at {
             At::Turn(expected) => turn == expected,
             At::Where(test) => test(case),
         };
-        on_time && case["explanation"].as_str().is_some_and(|text| text.contains(self.says))
+        on_time && !is_excused && case["explanation"].as_str().is_some_and(|text| text.contains(self.says))
     }
 }
 

@@ -37,6 +37,7 @@ mod reports;
 mod scoring;
 mod shards;
 mod shortcuts;
+mod slips;
 mod slurm;
 mod snake;
 mod starter;

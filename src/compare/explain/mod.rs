@@ -10,8 +10,10 @@ mod lines;
 mod mismatch;
 mod rest;
 mod screens;
+mod slip;
 mod texts;
 mod turns;
 mod words;
 
 pub use judgement::judgement;
+pub use slip::slip;

@@ -7,6 +7,7 @@ mod properties;
 mod rules;
 mod screens;
 mod searching;
+mod slips;
 mod streams;
 
 use regex::RegexBuilder;

@@ -46,6 +46,9 @@ pub fn print(
             &text::obstacle(obstacle),
         ));
     }
+    errors.extend(
+        feedback.slips.as_ref().map(|slips| annotate("error", &slips.title, None, &text::slips(slips))),
+    );
     for problem in feedback.problems.iter().filter(|problem| problem.standing != Standing::Open) {
         let case = problem.cases[0];
         let title = match problem.cases.len() - 1 {

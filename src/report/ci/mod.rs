@@ -5,7 +5,7 @@ pub mod github;
 pub mod gradescope;
 pub mod junit;
 
-use super::feedback::{self, Feedback};
+use super::feedback::{self, Feedback, ONLY_SLIPS, Slips};
 use super::{Invocation, text, words};
 use crate::grade::{CaseResult, CheckResult, CheckStatus, SubmissionResult};
 use crate::model::Verdict;
@@ -36,6 +36,7 @@ fn tests(submission: &SubmissionResult, invocation: &Invocation) -> Vec<Test> {
     if let (Some(obstacle), Some(first)) = (Feedback::new(submission).obstacle, tests.first_mut()) {
         first.details = text::obstacle(&obstacle);
     }
+    tests.extend(Slips::of(submission).map(|slips| slips_test(&slips, submission)));
     tests.extend(submission.checks.iter().map(check_test));
     tests
 }
@@ -43,6 +44,8 @@ fn tests(submission: &SubmissionResult, invocation: &Invocation) -> Vec<Test> {
 fn case_test(case: &CaseResult, invocation: &Invocation) -> Test {
     let outcome = match case.judgement.verdict {
         Verdict::Pass => Outcome::Passed,
+        // The slips fail a test of their own.
+        _ if case.only_slips && case.score > 0.0 && case.score >= case.max_score => Outcome::Passed,
         Verdict::GraderError => Outcome::GraderError,
         _ => Outcome::Failed,
     };
@@ -54,9 +57,22 @@ fn case_test(case: &CaseResult, invocation: &Invocation) -> Test {
         max_score: if case.extra_credit { 0.0 } else { case.max_score },
         headline: safe(&feedback::sentence(case)),
         details: match outcome {
+            Outcome::Passed if case.only_slips => paragraph(&[ONLY_SLIPS.into()]),
             Outcome::Passed => paragraph(&case.judgement.notes),
             _ => text::failure(case, invocation),
         },
+    }
+}
+
+fn slips_test(slips: &Slips, submission: &SubmissionResult) -> Test {
+    Test {
+        name: "slips".into(),
+        outcome: Outcome::Failed,
+        hidden: false,
+        score: 0.0 - submission.slip_penalty.unwrap_or(0.0),
+        max_score: 0.0,
+        headline: safe(&slips.each[0].sentence),
+        details: text::slips(slips),
     }
 }
 

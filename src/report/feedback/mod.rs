@@ -4,11 +4,13 @@ mod conversation;
 mod diff;
 mod failure;
 mod scores;
+mod slips;
 mod span;
 
 pub use diff::Diff;
 pub use failure::{Failure, is_withheld, sentence, title};
 pub use scores::{Section, Standing, check_row};
+pub use slips::{ONLY_SLIPS, SlipView, Slips};
 pub use span::{Line, Tone};
 
 use super::words::{self, count, fraction, points};
@@ -22,6 +24,7 @@ pub struct Feedback<'a> {
     /// Why no case ran. It stands in for `cases` and `problems`.
     pub obstacle: Option<Obstacle>,
     pub cases: Vec<Section>,
+    pub slips: Option<Slips>,
     pub problems: Vec<Problem<'a>>,
     pub checks: Option<Section>,
     pub notes: Vec<String>,
@@ -56,6 +59,7 @@ impl<'a> Feedback<'a> {
             who: words::who(submission),
             obstacle,
             cases: if ran { scores::case_sections(submission) } else { Vec::new() },
+            slips: Slips::of(submission),
             problems: if ran { problems(&submission.cases) } else { Vec::new() },
             checks: scores::check_section(submission),
             notes: submission.notes.iter().map(|note| words::line(note).into()).chain(lateness).collect(),
@@ -90,8 +94,13 @@ pub fn status(submission: &SubmissionResult) -> &'static str {
 
 fn outcome(submission: &SubmissionResult) -> String {
     let Some(score) = submission.score else { return GRADER_ERROR.into() };
+    let excused = match submission.cases.iter().filter(|case| case.only_slips).count() {
+        0 => String::new(),
+        1 => format!(", and 1 more is {ONLY_SLIPS}"),
+        more => format!(", and {more} more are {ONLY_SLIPS}"),
+    };
     format!(
-        "{} of {} passed. Score{}: {}",
+        "{} of {} passed{excused}. Score{}: {}",
         passes(submission),
         count(submission.cases.len(), "case"),
         if awaits_marks(submission) { " before marks given by hand" } else { "" },
@@ -101,7 +110,7 @@ fn outcome(submission: &SubmissionResult) -> String {
 
 pub fn problems(cases: &[CaseResult]) -> Vec<Problem<'_>> {
     let mut problems: Vec<Problem> = Vec::new();
-    for case in cases.iter().filter(|case| !case.judgement.passed()) {
+    for case in cases.iter().filter(|case| !case.judgement.passed() && !case.only_slips) {
         match problems.iter_mut().find(|problem| have_one_cause(problem.cases[0], case)) {
             Some(problem) => problem.cases.push(case),
             None => {

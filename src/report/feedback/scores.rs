@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::slips::ONLY_SLIPS;
 use crate::grade::{CaseResult, CheckResult, CheckStatus, GroupResult, SubmissionResult};
 use crate::model::{Judgement, Verdict};
 use crate::report::words::{self, fraction, points};
@@ -46,6 +47,7 @@ impl Standing {
 
 pub struct ScoreRow {
     pub standing: Standing,
+    pub only_slips: bool,
     pub name: String,
     pub points: String,
     pub remark: String,
@@ -116,11 +118,15 @@ fn case_row((index, case): Numbered) -> ScoreRow {
     let Judgement { verdict, notes, .. } = &case.judgement;
     let passed = case.judgement.passed();
     ScoreRow {
-        standing: Standing::of(*verdict),
+        standing: if case.only_slips { Standing::Nearly } else { Standing::of(*verdict) },
+        only_slips: case.only_slips,
         name: words::line(&case.name).into(),
         points: earned(case.score, case.max_score, *verdict == Verdict::GraderError),
-        remark: remarks([(!passed, verdict.name()), (case.hidden, "hidden")]),
-        failed_case: (!passed).then_some(index),
+        remark: remarks([
+            (!passed, if case.only_slips { ONLY_SLIPS } else { verdict.name() }),
+            (case.hidden, "hidden"),
+        ]),
+        failed_case: (!passed && !case.only_slips).then_some(index),
         details: notes.iter().filter(|_| passed).map(|note| words::line(note).into()).collect(),
     }
 }
@@ -143,6 +149,7 @@ pub fn check_row(check: &CheckResult) -> ScoreRow {
     let undecided = matches!(check.status, CheckStatus::Unmarked | CheckStatus::GraderError);
     ScoreRow {
         standing,
+        only_slips: false,
         name: words::line(&check.name).into(),
         points: match check.max_score > 0.0 {
             true => earned(check.score, check.max_score, undecided),

@@ -10,7 +10,7 @@ use crate::report::words;
 /// The style classes that a verdict is drawn in, and what each means.
 pub const SHADES: [(&str, &str); 5] = [
     ("passed", "Passed"),
-    ("nearly", "Right but for presentation"),
+    ("nearly", "Right but for presentation or slips"),
     ("failed", "Failed"),
     ("unrun", "Did not build, or missing"),
     ("open", "Grader error"),
@@ -87,7 +87,9 @@ impl HeatMap {
 }
 
 fn drawn(student: &SubmissionResult, case: usize) -> (char, &'static str) {
-    let verdict = student.cases.get(case).map_or(Verdict::Missing, |case| case.judgement.verdict);
+    let shown =
+        |case: &CaseResult| if case.only_slips { Verdict::Presentation } else { case.judgement.verdict };
+    let verdict = student.cases.get(case).map_or(Verdict::Missing, shown);
     SYMBOLS
         .iter()
         .find(|entry| entry.0 == verdict)

@@ -9,14 +9,15 @@ use super::heat_map::{HeatMap, SHADES, SYMBOLS, spaced};
 use super::student::{FailureView, ObstacleView, Reader};
 use super::{anchor, page_of, render};
 use crate::grade::{Results, SubmissionResult};
-use crate::report::feedback::{self, Failure, Feedback};
-use crate::report::mistakes::{self, Cluster, Instance, Kind};
+use crate::report::feedback::{self, Failure, Feedback, SlipView, Tone};
+use crate::report::mistakes::{self, Cluster, Instance, Kind, SharedSlip};
 use crate::report::statistics::{self, Statistics};
 use crate::report::{Invocation, summary, words};
 
 /// Rows of the table that are laid out at first.
 const PAGE_ROWS: usize = 100;
 const MOST_DIFFERENCES: usize = 8;
+const MOST_SLIPS: usize = 40;
 const MOST_MEMBERS: usize = 12;
 /// In the units of the plot's `viewBox`.
 const TALLEST_BAR: usize = 138;
@@ -32,6 +33,8 @@ pub struct Index {
     statistics: Option<Statistics>,
     bars: Vec<Bar>,
     kinds: Vec<KindView>,
+    slips: Vec<SharedSlipView>,
+    rarer_slips: usize,
     heat_map: HeatMap,
     rows: Vec<Row>,
 }
@@ -68,6 +71,15 @@ struct DifferenceView {
     members: Vec<Link>,
 }
 
+struct SharedSlipView {
+    slip: SlipView,
+    students: usize,
+    /// Of the class, in percent.
+    share: usize,
+    indices: String,
+    members: Vec<Link>,
+}
+
 struct Row {
     student: Link,
     status: &'static str,
@@ -87,6 +99,7 @@ impl Index {
             ..link_to(suspect.alike.example(), results)
         };
         let kinds = mistakes::kinds(results);
+        let slips = mistakes::slips(results);
         let students = results.submissions.iter().enumerate();
         Ok(Self {
             assignment: words::line(&results.assignment).into(),
@@ -100,6 +113,8 @@ impl Index {
                 .iter()
                 .map(|kind| KindView::new(kind, results, invocation))
                 .collect::<io::Result<_>>()?,
+            slips: slips.iter().take(MOST_SLIPS).map(|slip| SharedSlipView::new(slip, results)).collect(),
+            rarer_slips: slips.len().saturating_sub(MOST_SLIPS),
             rows: students.map(|(index, student)| Row::new(index, student, &heat_map)).collect(),
             heat_map,
         })
@@ -166,6 +181,22 @@ impl DifferenceView {
     }
 }
 
+impl SharedSlipView {
+    fn new(SharedSlip { slip, students }: &SharedSlip, results: &Results) -> Self {
+        Self {
+            slip: SlipView::new(slip),
+            students: students.len(),
+            share: (100 * students.len()).div_ceil(results.submissions.len()),
+            indices: spaced(students.iter().copied()),
+            members: students
+                .iter()
+                .take(MOST_MEMBERS)
+                .map(|&index| link(index, &results.submissions[index]))
+                .collect(),
+        }
+    }
+}
+
 impl Row {
     fn new(index: usize, student: &SubmissionResult, heat_map: &HeatMap) -> Self {
         let problems = feedback::problems(&student.cases);
@@ -176,7 +207,8 @@ impl Row {
             late: student.late,
             score: student.score.map_or("no score".into(), words::points),
             passes: student.score.map_or("–".into(), |_| feedback::passes(student).to_string()),
-            problem: widest.map_or("", |problem| problem.title),
+            problem: widest
+                .map_or(if student.slips.is_empty() { "" } else { "Only slips" }, |problem| problem.title),
             symbols: heat_map.symbols(student),
         }
     }

@@ -3,7 +3,7 @@
 use askama::Template;
 
 use crate::grade::{CaseResult, SubmissionResult};
-use crate::report::feedback::{Failure, Feedback, Obstacle, Standing, Tone};
+use crate::report::feedback::{Failure, Feedback, Obstacle, Slips, Standing, Tone};
 use crate::report::{Invocation, words};
 
 #[derive(Clone, Copy)]
@@ -13,7 +13,7 @@ pub enum Reader {
 }
 
 impl Reader {
-    fn actual(self) -> &'static str {
+    pub fn actual(self) -> &'static str {
         match self {
             Self::Student => "Your program",
             Self::Instructor => "The student's program",
