@@ -60,7 +60,6 @@ pub fn is_clutter(name: &str, node: &Node) -> bool {
     }
     is_litter(name)
         || name.starts_with('.')
-        || name == "node_modules"
         || node.holds("CACHEDIR.TAG")
         || profiles().any(|profile| (profile.files.is_clutter_folder)(name, &|entry| node.holds(entry)))
 }

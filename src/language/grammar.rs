@@ -24,6 +24,7 @@ pub struct Grammar {
     /// For code that the grammar leaves as text, a whole file that holds that code on its first line.
     pub unparsed_code: fn(Spot) -> Option<String>,
 
+    /// Each is a function if it has a body, or if what it assigns is one of the `lambdas`.
     pub functions: Kinds,
     /// The token that begins a function, by which those are counted where the parser is lost.
     pub function_keyword: Option<&'static str>,
@@ -37,8 +38,8 @@ pub struct Grammar {
     pub wrapped_names: Kinds,
     /// The names of the modules that it imports or includes.
     pub modules: for<'a, 'tree> fn(Spot<'a, 'tree>) -> Vec<Node<'tree>>,
-    /// Imports that let a module's members be named without it.
-    pub member_imports: Kinds,
+    /// Whether it is an import that may let a module's members be named without it.
+    pub imports_members: fn(Spot) -> bool,
     /// They give the field `alias` as a new name to their first named child.
     pub aliases: Kinds,
     /// The types and declarations that it makes, by which `require` finds a program's data structures.
@@ -119,6 +120,10 @@ impl<'tree> Spot<'_, 'tree> {
         self.field(name).map_or("", |field| field.kind())
     }
 
+    pub fn assigned_kind(self) -> &'tree str {
+        assigned(self.node).map_or("", |value| value.kind())
+    }
+
     /// Whether it is this field of its parent.
     pub fn is_field(self, name: &str) -> bool {
         self.ancestors.last().is_some_and(|parent| parent.child_by_field_name(name) == Some(self.node))
@@ -157,6 +162,12 @@ impl<'tree> Spot<'_, 'tree> {
     pub fn function(self, is_member: bool) -> Option<Definition> {
         self.field("body").map(|_| if is_member { Definition::Member } else { Definition::FreeFunction })
     }
+}
+
+/// The value, or the first of the values, that a declaration or an assignment gives.
+pub fn assigned(node: Node) -> Option<Node> {
+    let value = node.child_by_field_name("value").or_else(|| node.child_by_field_name("right"))?;
+    if value.kind() == "expression_list" { value.named_child(0) } else { Some(value) }
 }
 
 /// For a language in which the condition of a statement includes its brackets.

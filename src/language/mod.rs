@@ -3,7 +3,9 @@
 //! To add one, write its module, with a `PROFILE`, and give it a line in `languages!`.
 
 mod c;
+mod go;
 mod java;
+mod javascript;
 mod python;
 mod rust;
 
@@ -19,7 +21,7 @@ mod workspace;
 
 pub use crash::{Crash, Crashes, Sanitizer};
 pub use failure::BuildFailure;
-pub use grammar::{Definition, Form, Grammar, Spot, Use};
+pub use grammar::{Definition, Form, Grammar, Spot, Use, assigned};
 pub use profile::{Allowance, Files, Launch, Profile, Runtime, Tools};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -55,6 +57,8 @@ languages! {
     Java => java::PROFILE,
     Python => python::PROFILE,
     Rust => rust::PROFILE,
+    JavaScript => javascript::PROFILE,
+    Go => go::PROFILE,
 }
 
 impl Language {

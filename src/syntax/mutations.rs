@@ -72,7 +72,8 @@ fn is_equality(mut node: Node) -> bool {
         let Some(inner) = node.named_child(0) else { return false };
         node = inner;
     }
-    node.child_count() == 3 && node.child(1).is_some_and(|operator| matches!(operator.kind(), "==" | "!="))
+    node.child_count() == 3
+        && node.child(1).is_some_and(|operator| matches!(operator.kind(), "==" | "!=" | "===" | "!=="))
 }
 
 fn other_operators(operator: &str) -> &'static [(MutationKind, &'static str)] {
@@ -80,6 +81,8 @@ fn other_operators(operator: &str) -> &'static [(MutationKind, &'static str)] {
     match operator {
         "==" => &[(Comparison, "!=")],
         "!=" => &[(Comparison, "==")],
+        "===" => &[(Comparison, "!==")],
+        "!==" => &[(Comparison, "===")],
         "in" => &[(Comparison, "not in")],
         "<" => &[(Boundary, "<=")],
         "<=" => &[(Boundary, "<")],

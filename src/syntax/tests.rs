@@ -1,5 +1,5 @@
 use super::*;
-use crate::language::Language::{C, Cpp, Java, Python, Rust};
+use crate::language::Language::{C, Cpp, Go, Java, JavaScript, Python, Rust};
 
 fn outline(language: Language, source: &str) -> Outline {
     Outline::of(language, source).unwrap()
@@ -22,6 +22,8 @@ fn functions_are_measured_without_blank_lines_or_comments_in_every_language() {
         (Cpp, "int f();\nint &A::twice(int n) {\n\n  /* why\n */\n  return n;\n}\n"),
         (Java, "interface A { int f();\nstatic int twice(int n) {\n\n  // why\n  return n;\n}\n}"),
         (Python, "\ndef twice(n):\n    '''Why.\n\n    More.'''\n    n *= 2\n\n    return n\n# after\n"),
+        (Go, "package a\nfunc (a A) twice(n int) int {\n\n  // why\n  return n\n}\n"),
+        (JavaScript, "all.map(n => n);\nconst twice = (n) => {\n\n  // why\n  return n;\n};\n"),
         (Rust, "trait A { fn f(); }\nfn twice(n: i32) -> i32 {\n\n  /// why\n  n\n}\n"),
     ];
     for (language, source) in sources {
@@ -214,6 +216,8 @@ fn every_kind_of_bug_is_planted_in_every_language() {
         (Cpp, "void f() { if (a < 5) g(a == b + c); }", "if (!(a < 5))", "5) ;"),
         (Java, "class A { void f() { if (a < 5) g(a == b + c); } }", "if (!(a < 5))", "5) ;"),
         (Python, "if a < 5: g(a == b + c)", "if not (a < 5):", "5: pass"),
+        (JavaScript, "if (a < 5) g(a == b + c)", "if (!(a < 5))", "5) ;"),
+        (Go, "package a\nfunc f() { if a < 5 { g(a == b + c) } }", "if !(a < 5) {", "{ {} }"),
         (Rust, "fn f() { if a < 5 { g(a == b + c); } }", "if !(a < 5) {", "{ ; }"),
     ];
     for (language, source, negated, dropped) in sources {
@@ -234,4 +238,32 @@ fn nothing_is_planted_where_it_could_not_matter() {
         [""; 0]
     );
     assert_eq!(mutants(C, "#define LIVES 1 // each\n"), ["#define LIVES 0\n"]);
+}
+
+#[test]
+fn javascripts_library_is_found_however_it_is_imported() {
+    for (name, source, lines) in [
+        ("sort", "// a.sort()\nall.sort(); `sort()`;", &[2][..]),
+        ("sort", "const {sort} = require('./own');\nconst list = {sort() {}}; list.sort();", &[]),
+        ("Math.max", "Math.max(1);\nall.reduce(Math.max); max(1);", &[1, 2]),
+        ("fs.readFileSync", "const {readFileSync} = require('node:fs');\nreadFileSync(0);", &[2]),
+        ("readFileSync", "import {readFileSync as read} from 'fs';\nread(0);", &[2]),
+        ("Map", "const map = 1;\nnew Map(); show(map);", &[2]),
+        ("max", "const max = 1;\nshow(max);", &[]),
+        ("var", "let a;\nvar b;", &[2]),
+    ] {
+        assert_eq!(lines_calling(name, JavaScript, source), lines, "{name}: {source}");
+    }
+    let imports = outline(JavaScript, "require('node:fs');\nimport 'fs';\nshow('fs');").names;
+    assert_eq!(Vec::from_iter(imports.imports_of("fs")), [1, 2]);
+    assert_eq!(mutants(JavaScript, "if (a === b) {}"), ["if (a !== b) {}"]);
+    assert_eq!(outline(JavaScript, "'use strict';\n// Name: Ada\nf();").header, "// Name: Ada\n");
+}
+
+#[test]
+fn gos_library_is_found_by_package_and_name() {
+    let source = "package a\nimport (\"sort\"; \"math/rand\")\nfunc f() { sort.Ints(a)\nmin := func() {}; min(); goto end }";
+    let found = ["sort.Ints", "Ints", "min", "goto"].map(|name| lines_calling(name, Go, source));
+    assert_eq!(found, [&[3][..], &[3], &[], &[4]]);
+    assert_eq!(Vec::from_iter(outline(Go, source).names.imports_of("math/rand")), [2]);
 }

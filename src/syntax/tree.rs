@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
-use crate::language::{Grammar, Spot};
+use crate::language::{Grammar, Spot, assigned};
 
 /// The parser reports progress every hundred steps or so. Counting reports, not time, keeps results repeatable.
 const MOST_REPORTS: usize = 30_000;
@@ -61,7 +61,9 @@ pub fn is_comment(grammar: &Grammar, spot: Spot) -> bool {
 }
 
 pub fn is_function(grammar: &Grammar, node: Node) -> bool {
-    grammar.functions.contains(&node.kind()) && node.child_by_field_name("body").is_some()
+    let names_a_lambda = || assigned(node).is_some_and(|value| grammar.lambdas.contains(&value.kind()));
+    grammar.functions.contains(&node.kind())
+        && (node.child_by_field_name("body").is_some() || names_a_lambda())
 }
 
 /// Counted from 1.
@@ -74,13 +76,15 @@ pub fn declared_name(node: Node) -> Option<Node> {
     let inward = |node: &Node<'_>| !node.kind().ends_with("identifier") || node.child_count() > 0;
     let mut node = node;
     while inward(&node) {
-        let named = ["declarator", "name", "pattern", "left"]
+        let named = ["declarator", "name", "pattern", "left", "property", "key"]
             .iter()
             .find_map(|field| node.child_by_field_name(field));
         node = match named {
             Some(inner) => inner,
             None if matches!(node.kind(), "operator_name" | "destructor_name") => return Some(node),
-            None if node.kind().ends_with("declarator") || node.kind() == "typed_parameter" => {
+            None if node.kind().ends_with("declarator")
+                || matches!(node.kind(), "typed_parameter" | "expression_list") =>
+            {
                 node.named_child(0)?
             }
             None => return None,

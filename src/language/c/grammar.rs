@@ -25,7 +25,7 @@ pub const CPP: Grammar = Grammar {
     qualified_names: &["qualified_identifier", "field_expression"],
     wrapped_names: &["parenthesized_expression", "template_function", "template_method"],
     modules: |spot| Vec::from_iter((spot.kind() == "system_lib_string").then_some(spot.node)),
-    member_imports: &["using_declaration"],
+    imports_members: |spot| spot.kind() == "using_declaration",
     aliases: &[],
     shapes: super::shapes::shapes,
     is_inert: |spot| match spot.outer_kind(0) {

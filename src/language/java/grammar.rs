@@ -26,7 +26,7 @@ pub const GRAMMAR: Grammar = Grammar {
     modules: |spot| {
         Vec::from_iter((spot.kind() == "import_declaration").then(|| spot.node.named_child(0)).flatten())
     },
-    member_imports: &["import_declaration"],
+    imports_members: |spot| spot.kind() == "import_declaration",
     aliases: &[],
     shapes: super::shapes::shapes,
     is_inert: |spot| matches!(spot.kind(), "annotation" | "assert_statement"),

@@ -37,7 +37,7 @@ pub const GRAMMAR: Grammar = Grammar {
         "import_from_statement" => Vec::from_iter(spot.field("module_name")),
         _ => Vec::new(),
     },
-    member_imports: &["import_from_statement"],
+    imports_members: |spot| spot.kind() == "import_from_statement",
     aliases: &["aliased_import"],
     shapes: super::shapes::shapes,
     is_inert: |spot| {

@@ -211,7 +211,7 @@ const GRAMMAR: Grammar = Grammar {
     modules: |spot| {
         Vec::from_iter((spot.kind() == "use_declaration").then(|| spot.field("argument")).flatten())
     },
-    member_imports: &["use_declaration"],
+    imports_members: |spot| spot.kind() == "use_declaration",
     aliases: &["use_as_clause"],
     shapes: shapes::shapes,
     is_inert: |spot| {

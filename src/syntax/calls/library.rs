@@ -93,6 +93,7 @@ impl Names {
         let is_library = |owner: &str| {
             matches!(owner, "str" | "list" | "dict" | "set" | "int")
                 || self.imports_of(owner).next().is_some()
+                || is_type(owner) && !is_defined(owner, program)
         };
         path.iter().any(|part| program.iter().any(|names| names.variables.contains(part)))
             || path.len() > 1 && !is_library(&path[0])

@@ -119,9 +119,12 @@ impl Names {
         for module in (grammar.modules)(spot) {
             let text = spot.text_of(module);
             let name = text.trim_matches(['<', '>', '"', '\'']).split(' ').next().unwrap_or_default();
+            // A quoted name may begin with a scheme, as `node:fs` does.
+            let name =
+                name.split_once(':').filter(|_| text.starts_with(['"', '\''])).map_or(name, |(_, name)| name);
             self.modules.push((parts(name), line(spot.node)));
         }
-        if grammar.member_imports.contains(&spot.kind()) {
+        if (grammar.imports_members)(spot) {
             let text = spot.text().replace("namespace", "*").replace('*', " * ");
             let words = text.split(|c: char| !(c.is_alphanumeric() || c == '_' || c == '*'));
             self.imports.push(words.map(str::to_owned).collect());

@@ -56,6 +56,12 @@ fn an_array_of_structs_is_found_however_it_is_declared() {
             ("java", "class Game { record Tile(int a) {} Tile board[][]; }"),
             ("java", "class Tile { void f() { var all = new java.util.ArrayList<Tile>(); } }"),
             ("py", "class Tile: pass\nboard = [[Tile() for _ in row] for row in rows]"),
+            ("go", "package main\ntype tile struct{ a int }\nvar board [9][9]tile\n"),
+            ("go", "package main\ntype tile struct{ a int }\nfunc f() { rows := make([][]*tile, 9) }\n"),
+            ("go", "package main\ntype tile struct{ a int }\ntype row []tile\n"),
+            ("go", "package main\nvar board []struct{ a int }\n"),
+            ("js", "class Tile {}\nconst board = Array.from(rows, () => new Tile());"),
+            ("js", "function Tile() { this.a = 1; }\nconst board = [new Tile()];"),
             ("rs", "struct Tile(u8); fn main() { let tile = Tile(0); let board = [[tile; 9]; 9]; }"),
             ("rs", "struct Tile { a: u8 } struct Game { board: Vec<Vec<Tile>> }"),
         ],
@@ -71,6 +77,11 @@ fn an_array_of_structs_is_found_however_it_is_declared() {
             ("cpp", "class Game { std::vector<std::string> rows; }; Game game;"),
             ("java", "class Game { public static void main(String[] args) { char[][] board; Game game; } }"),
             ("py", "board = [['~'] * 9 for _ in range(9)]"),
+            (
+                "go",
+                "package main\ntype game struct{ cells [9][9]byte }\nvar seen map[int]game\nvar marks []struct{}\n",
+            ),
+            ("js", "const board = [['~']];"),
             ("rs", "enum Tile { Water } fn main() { let board = [Tile::Water; 9]; }"),
         ],
     );
@@ -101,6 +112,10 @@ fn a_linked_list_is_found_however_it_is_linked() {
             ("py", "class Node:\n    def __init__(self, rest):\n        self._next = rest"),
             ("py", "def last(cell):\n    while cell.siguiente:\n        cell = cell.siguiente"),
             ("py", "class Node:\n    a: int\n    rest: 'Node | None'"),
+            ("go", "package main\ntype node[T any] struct {\n a T\n before, after *node[T]\n}\n"),
+            ("js", "const push = (value, rest) => ({value, next: rest});"),
+            ("js", "class Cell { #next = null; }"),
+            ("js", "while (cell.siguiente) cell = cell.siguiente;"),
             ("rs", "type Link = Option<Box<Node>>; struct Node { a: u8, rest: Link }"),
             ("rs", "enum List { Nil, Cons(u8, Box<List>) }"),
             ("rs", "enum Link { Empty, More(Box<Node>) } struct Node { a: u8, rest: Link }"),
@@ -115,6 +130,11 @@ fn a_linked_list_is_found_however_it_is_linked() {
             ("cpp", "struct Game; struct Snake { int a; Game *game; }; struct Game { int b; Snake snake; };"),
             ("java", "class Game { static Game only; java.util.LinkedList<String> body; }"),
             ("py", "class Snake:\n    def __init__(self):\n        self.body = []\nline = line.strip()"),
+            (
+                "go",
+                "package main\ntype cell struct{ row int }\ntype snake struct {\n body []cell\n next cell\n}\n",
+            ),
+            ("js", "const counter = {next: () => 1};\nline = line.trim();"),
             ("rs", "struct Snake { body: Vec<(u8, u8)> } impl Snake { fn new() -> Snake { todo!() } }"),
         ],
     );
@@ -149,12 +169,16 @@ fn methods_and_inheritance_are_found() {
         ("cpp", "struct A { int a; }; void f(A a) {}"),
         ("java", "class A { static void f() {} }"),
         ("py", "class A(object): pass\ndef f(): pass"),
+        ("go", "package main\ntype a struct{ b int }\nfunc f() {}\n"),
+        ("js", "class A {}\nconst f = () => 1;\nexports.g = function () {};"),
         ("rs", "struct A; fn f() {}"),
     ];
     let with_both = [
         ("cpp", "struct A : B { void f(); }; void A::f() {}"),
         ("java", "class A extends B { A() {} }"),
         ("py", "class A(B):\n    def f(self): pass"),
+        ("go", "package main\ntype a struct{ b }\nfunc (x *a) f() {}\n"),
+        ("js", "class A extends B { f = () => 1; }"),
         ("rs", "impl B for A { fn f(&self) {} }"),
     ];
     assert_tells_apart(|code| any(code.methods()), &with_both, &plain);
@@ -173,6 +197,10 @@ const SURELY_RECURSIVE: &[Source] = &[
     ("py", "class A:\n    def f(self, n):\n        return self.f(n - 1)"),
     ("py", "def f(n):\n    def go(i, total=0):\n        return go(i - 1)\n    return go(n)"),
     ("py", "f = lambda n: f(n - 1)"),
+    ("go", "package main\nfunc f(n int) int { return f(n - 1) }\n"),
+    ("go", "package main\nfunc main() {\n var walk func(int)\n walk = func(n int) { walk(n - 1) }\n}\n"),
+    ("js", "const f = (n) => f(n - 1);"),
+    ("js", "class A { f(n) { return this.f(n - 1); } }"),
     ("rs", "impl A { fn f(n: u8) -> u8 { Self::f(n - 1) } }"),
 ];
 const PERHAPS_RECURSIVE: &[Source] = &[
@@ -181,6 +209,8 @@ const PERHAPS_RECURSIVE: &[Source] = &[
     ("java", "class A { void show(int n) { show(\"\" + n); } void show(String text) {} }"),
     ("py", "class A:\n    def sorted(self, by):\n        return sorted(by)"),
     ("py", "def depth(tree):\n    return max(map(depth, tree))"),
+    ("go", "package main\nfunc (t *tree) depth() int { return t.left.depth() }\n"),
+    ("js", "function depth(tree) { return Math.max(...tree.map(depth)); }"),
 ];
 const NOT_RECURSIVE: &[Source] = &[
     ("c", "int g(int); int f(int n) { return g(n) + g(n); /* f(n) */ } int g(int n) { return n; }"),
@@ -188,6 +218,8 @@ const NOT_RECURSIVE: &[Source] = &[
     ("java", "class A { int f(int[] a) { return f(a, 0); } int f(int[] a, int i) { return a[i]; } }"),
     ("java", "class A { static A only = new A(); static int max(int a, int b) { return Math.max(a, b); } }"),
     ("py", "def append(items, item):\n    items.append(item)"),
+    ("go", "package main\nimport \"sort\"\nfunc Ints(all []int) { sort.Ints(all) }\n"),
+    ("js", "function push(items, item) { items.push(item); }"),
     ("rs", "impl A { fn new() -> A { A(Vec::new()) } }"),
 ];
 
