@@ -1,5 +1,7 @@
 //! The `checks` block: rules about the source, and marks given by hand.
 
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -160,12 +162,14 @@ pub struct RawCheck {
 
 /// The points of which a percentage is taken.
 pub(super) fn worth(groups: &[Group], cases: &[Case]) -> f64 {
-    cases.iter().filter(|case| !case.is_extra_credit(groups)).map(|case| case.points).sum()
+    let extra: HashSet<_> =
+        groups.iter().filter(|group| group.extra_credit).map(|group| Some(&group.name)).collect();
+    cases.iter().filter(|case| !extra.contains(&case.group.as_ref())).map(|case| case.points).sum()
 }
 
 pub(super) fn checks(raw: Vec<RawCheck>, at: Place, groups: &[Group], cases: &[Case]) -> Result<Vec<Check>> {
     let worth = worth(groups, cases);
-    let mut names = std::collections::HashSet::new();
+    let mut names = HashSet::new();
     let read = |(index, raw): (usize, RawCheck)| {
         let check = at.item(index).blame(raw.resolve(worth))?;
         if !names.insert(check.name.to_lowercase()) {

@@ -125,6 +125,12 @@ pub struct Evidence {
     pub stderr: String,
     /// How the program ended, such as "exit status 1".
     pub ending: String,
+    /// None if the program did not exit by itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exit_status: Option<i32>,
+    /// Which line of the redirected text, from 0, is ours and stands for those left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stdin_gap: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

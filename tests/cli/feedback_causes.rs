@@ -150,13 +150,16 @@ fn a_curses_program_equals_one_that_prints_its_own_codes() {
 }
 
 #[test]
-fn the_lines_left_out_of_standard_error_are_counted_truly() {
-    let project = Project::with_assignment("cases: [{name: one, expect: ok}]");
+fn the_lines_left_out_of_input_and_standard_error_are_counted_truly() {
+    let project = Project::with_assignment("cases: [{name: one, expect: ok, stdin: {path: long.txt}}]");
+    project.write("lab/long.txt", "… 1 …\n".repeat(50));
     project.write("s.py", "import sys\nfor n in range(100): print('noise', n, file=sys.stderr)");
     let feedback =
         String::from_utf8(project.gradeline(&["check", "lab", "s.py"]).output().unwrap().stdout).unwrap();
     let shown = feedback.matches("│ noise").count();
     assert!(shown > 10 && feedback.contains(&format!("… {} more lines", 100 - shown)), "{feedback}");
+    // Input that looks like our own line is still shown as input.
+    assert!(feedback.contains("│ «… 1 …»\n  │ … 34 more lines …\n"), "{feedback}");
 }
 
 #[test]

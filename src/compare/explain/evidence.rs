@@ -6,7 +6,7 @@ use super::ending;
 use crate::compare::bytes::decode;
 use crate::compare::decide::screens;
 use crate::compare::display::{counted, printable, show};
-use crate::model::{Case, Difference, Evidence, Excerpt, Exchange, Form, Input, Transcript, Typed};
+use crate::model::{Case, Difference, Ending, Evidence, Excerpt, Exchange, Form, Input, Transcript, Typed};
 use crate::run::SCREEN_ROWS;
 
 const LINES_BEFORE: usize = 4;
@@ -68,7 +68,8 @@ fn window(line: &str, hidden: usize) -> String {
 }
 
 /// The first and last lines of a long text, with a line between that says how many are left out.
-fn fold(bytes: &[u8]) -> String {
+/// Also gives that line's index.
+fn fold(bytes: &[u8]) -> (String, Option<usize>) {
     const EACH_END: usize = 8;
     const BYTES_EACH_END: usize = 700;
     let lines = || bytes.split_inclusive(|&byte| byte == b'\n');
@@ -89,10 +90,11 @@ fn fold(bytes: &[u8]) -> String {
     let mut kept = some(&mut lines());
     let last = some(&mut lines().rev().take(count - kept.len()));
     let left_out = count - kept.len() - last.len();
-    if left_out > 0 {
+    let gap = (left_out > 0).then_some(kept.len());
+    if gap.is_some() {
         kept.push(format!("… {} …\n", counted(left_out, "more line")));
     }
-    kept.into_iter().chain(last.into_iter().rev()).collect()
+    (kept.into_iter().chain(last.into_iter().rev()).collect(), gap)
 }
 
 pub fn gather(
@@ -106,14 +108,16 @@ pub fn gather(
         (Input::Keys(keys), Form::Whole) => keys.iter().copied().map(Typed::Key).collect(),
         _ => actual.typed().cloned().collect(),
     };
+    let (stdin, stdin_gap) =
+        if let Input::Stdin(text) = &case.input { fold(text) } else { Default::default() };
     let conversation = match &case.input {
-        Input::Stdin(text) => vec![Exchange::Stdin(fold(text))],
+        Input::Stdin(_) => vec![Exchange::Stdin(stdin)],
         _ if actual.form == Form::Whole => recent(typed.iter().map(|input| vec![exchange(input)])),
         _ => {
             let pairs = actual.turns.windows(2).take(turn.unwrap_or(usize::MAX));
             recent(pairs.map(|pair| {
                 let shown = actual.form == Form::Lines && !pair[0].output.is_empty();
-                let output = shown.then(|| Exchange::Output(fold(&pair[0].output)));
+                let output = shown.then(|| Exchange::Output(fold(&pair[0].output).0));
                 output.into_iter().chain(pair[1].input.as_ref().map(exchange)).collect()
             }))
         }
@@ -127,8 +131,10 @@ pub fn gather(
         typed: typed.iter().filter_map(name).collect(),
         conversation: conversation.into(),
         difference,
-        stderr: fold(&actual.errors()),
+        stderr: fold(&actual.errors()).0,
         ending: ending::describe(actual.ending),
+        exit_status: if let Ending::Exited(status) = actual.ending { Some(status) } else { None },
+        stdin_gap,
     }
 }
 

@@ -33,7 +33,10 @@ pub fn conversation(evidence: &Evidence) -> Vec<Line> {
     let (earlier, recent) = turns.split_at(turns.len().saturating_sub(fitting.count().max(1)));
 
     page.recap(folded + earlier.len(), &evidence.typed);
-    page.replay(&exchanges[exchanges.len() - recent.iter().map(|turn| turn.len()).sum::<usize>()..]);
+    page.replay(
+        &exchanges[exchanges.len() - recent.iter().map(|turn| turn.len()).sum::<usize>()..],
+        evidence.stdin_gap,
+    );
     fold(page.lines, 16, MOST_LINES)
 }
 
@@ -75,13 +78,13 @@ impl Page {
         self.lines = fold(std::mem::take(&mut self.lines), 4, 4);
     }
 
-    fn replay(&mut self, exchanges: &[Exchange]) {
+    fn replay(&mut self, exchanges: &[Exchange], stdin_gap: Option<usize>) {
         for run in exchanges.chunk_by(|one, next| matches!(one, Exchange::Key(_)) && one == next) {
             match &run[0] {
                 Exchange::Output(text) => self.print(text),
                 Exchange::Line(text) => self.enter(Tone::Typed, &typed(text)),
                 Exchange::Key(name) => self.list(&words::line(name), run.len()),
-                Exchange::Stdin(text) => self.redirect(text),
+                Exchange::Stdin(text) => self.redirect(text, stdin_gap),
                 Exchange::EndOfInput => self.enter(
                     Tone::Aside,
                     if self.open.is_empty() { "(end of input)" } else { " (end of input)" },
@@ -104,9 +107,9 @@ impl Page {
         }
     }
 
-    fn redirect(&mut self, text: &str) {
-        for line in text.lines() {
-            match line.starts_with("… ") && line.ends_with(" …") {
+    fn redirect(&mut self, text: &str, gap: Option<usize>) {
+        for (index, line) in text.lines().enumerate() {
+            match Some(index) == gap {
                 true => self.enter(Tone::Aside, &words::line(line)),
                 false => self.enter(Tone::Typed, &typed(line)),
             }

@@ -30,8 +30,9 @@ impl Failure {
     pub fn new(case: &CaseResult, invocation: &Invocation) -> Self {
         let judgement = &case.judgement;
         let evidence = judgement.evidence.as_deref();
-        let ending = evidence.map(|evidence| evidence.ending.as_str());
-        let ending = ending.filter(|ending| judgement.verdict == Verdict::Wrong && is_bad_exit(ending));
+        let bad_exit = evidence.filter(|evidence| evidence.exit_status.is_some_and(|status| status != 0));
+        let ending =
+            bad_exit.filter(|_| judgement.verdict == Verdict::Wrong).map(|evidence| &evidence.ending);
         let difference = evidence.and_then(|evidence| evidence.difference.as_ref());
         let arguments: Vec<_> = case.args.iter().map(|word| words::shell_word(word)).collect();
         Self {
@@ -92,10 +93,6 @@ fn alone(excerpt: &Excerpt) -> Vec<Line> {
     lines.extend(log(&excerpt.lines.join("\n")));
     lines.extend((excerpt.lines_after > 0).then(|| omission(excerpt.lines_after, "more line")));
     lines
-}
-
-fn is_bad_exit(ending: &str) -> bool {
-    ending.starts_with("exit status") && ending != "exit status 0"
 }
 
 /// A hidden case as a student gets it.

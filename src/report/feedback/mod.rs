@@ -160,7 +160,8 @@ fn from_first_error(log: &str) -> Vec<Line> {
     // A linker says what is wrong on the lines before its `error`.
     let linker = log.lines().nth(first).is_some_and(|line| line.contains("ld returned"));
     let skipped = if !linker && log.lines().take(first).any(is_warning) { first } else { 0 };
-    let mut lines = span::fold(failure::log(log).into_iter().skip(skipped).collect(), 24, 0);
+    // The last line stays, since it may count the lines that the log itself left out.
+    let mut lines = span::fold(failure::log(log).into_iter().skip(skipped).collect(), 24, 1);
     if skipped > 0 {
         lines.push(Line::of(Tone::Aside, &format!("… and {} of warnings", count(skipped, "earlier line"))));
     }
