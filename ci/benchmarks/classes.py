@@ -1,7 +1,6 @@
 """Grading whole classes."""
 
 import shutil
-import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -65,8 +64,9 @@ def java_class(work: Work) -> None:
 
 
 def python_class(work: Work) -> None:
-    # The interpreter itself, since a version manager's shim would slow the loop.
-    commands = ("true", f"{sys.executable} right-python.py")
+    # The interpreter that gradeline will find, past a version manager's shim, which would slow the loop.
+    python = work.time("python3", "-c", "import sys; print(sys.executable)").output.strip()
+    commands = ("true", f"{python} right-python.py")
     against_loop(work, FROGGERS / "right-python.py", 50, commands, target=1, rounds=2)
 
 
