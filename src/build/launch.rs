@@ -54,7 +54,7 @@ pub fn command(tools: &Tools, Start { artifact, entry, code, budget, pinned }: S
         }
     };
     command.readable.push(code.to_owned());
-    with_hooks(tools, command)
+    with_hooks(tools, command, artifact.language)
 }
 
 pub fn custom_command(tools: &Tools, args: &[String]) -> Result<Command> {
@@ -71,7 +71,7 @@ pub fn custom_command(tools: &Tools, args: &[String]) -> Result<Command> {
             command.path.push(tool.bin().to_owned());
         }
     }
-    with_hooks(tools, command)
+    with_hooks(tools, command, None)
 }
 
 /// Something installed, and not a file of the submission such as `./game`.
@@ -83,13 +83,21 @@ fn runtimes() -> impl Iterator<Item = (Language, &'static Runtime)> {
     LANGUAGES.into_iter().filter_map(|language| Some((language, language.profile().runtime.as_ref()?)))
 }
 
-/// Any program may start any runtime, so each gets the hooks of all.
-fn with_hooks(tools: &Tools, mut command: Command) -> Result<Command> {
+/// Any program may start any runtime, so each gets the hooks of all. Those of its own `language` are compiled.
+fn with_hooks(tools: &Tools, mut command: Command, language: Option<Language>) -> Result<Command> {
+    let own = runtimes().find(|(one, runtime)| Some(*one) == language && !runtime.compile_hooks.is_empty());
     let write = |workspace: &dyn Workspace| {
         let hooks = runtimes().flat_map(|(_, runtime)| runtime.hooks);
-        Ok(workspace.write(&Vec::from_iter(hooks.map(|&(name, text)| DataFile::text(name, text))))?)
+        workspace.write(&Vec::from_iter(hooks.map(|&(name, text)| DataFile::text(name, text))))?;
+        if let Some((language, runtime)) = own {
+            // They work all the same if this fails.
+            let _ = workspace.run(
+                &tools.toolchain(language)?.command(runtime.compile_hooks.iter().map(|&arg| arg.into())),
+            );
+        }
+        Ok(())
     };
-    let hooks = tools.prepared("hooks", 0, &write);
+    let hooks = tools.prepared(&format!("hooks of {:?}", own.map(|(language, _)| language)), 0, &write);
     let hooks = hooks.ok_or_else(|| Error::internal("cannot write to the temporary folder"))?;
     for (name, value) in runtimes().flat_map(|(_, runtime)| (runtime.environment)(&hooks)) {
         add_variable(&mut command, name, &value);

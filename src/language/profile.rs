@@ -85,6 +85,8 @@ pub struct Runtime {
     pub built_programs: fn(&[DataFile]) -> Vec<(Candidate, Entry)>,
     /// Files of ours, by name, that the runtime loads to pin its chance and to keep its turns exact.
     pub hooks: &'static [(&'static str, &'static str)],
+    /// The toolchain's arguments, if any, that make them quicker to load. It is run once, in their folder.
+    pub compile_hooks: &'static [&'static str],
     /// Variables for every run, since any program may start this runtime. It is given the hooks' folder.
     pub environment: fn(&Path) -> Vec<(&'static str, String)>,
     /// Variables that stop it from holding back what it writes to a socket.

@@ -44,6 +44,17 @@ fn the_resident_javac_changes_no_byte_of_the_classes() {
 }
 
 #[test]
+fn pythons_syntax_is_checked_for_each_student_after_an_error() {
+    let project = Project::with_assignment("cases: [{name: three, expect: '3'}]");
+    for (student, source) in ["print(3)", "print(3", "print(1 + 2)", "return 3"].iter().enumerate() {
+        project.write(&format!("class/{student}/main.py"), source);
+    }
+    let class = project.grade(&["--jobs", "1"]);
+    let verdicts: Vec<_> = class.iter().map(|result| outcome(result, 0).0).collect();
+    assert_eq!(verdicts, ["pass", "build-failed", "pass", "build-failed"]);
+}
+
+#[test]
 fn the_resident_javac_keeps_nothing_of_one_student_for_the_next() {
     let project = Project::with_assignment("cases: [{name: three, expect: '3'}]");
     let main = |value: &str| {

@@ -55,6 +55,7 @@ pub static PROFILE: Profile = Profile {
         built_programs: build::built_programs,
         // Chance is pinned by `preload.c`.
         hooks: &[],
+        compile_hooks: &[],
         environment: |_| Vec::new(),
         unbuffered: &[],
     }),

@@ -69,6 +69,7 @@ pub static PROFILE: Profile = Profile {
         adapt: limit_heap,
         built_programs: |_| Vec::new(),
         hooks: &[(HOOKS, include_str!("hooks.cjs"))],
+        compile_hooks: &[],
         environment: |hooks| vec![("NODE_OPTIONS", format!("--require {:?}", hooks.join(HOOKS)))],
         unbuffered: &[],
     }),

@@ -60,6 +60,8 @@ pub static PROFILE: Profile = Profile {
         adapt: |_, _| {},
         built_programs: |_| Vec::new(),
         hooks: &[("sitecustomize.py", include_str!("sitecustomize.py"))],
+        // Compiling it anew would be a fifth of a short run.
+        compile_hooks: &["-S", "-m", "py_compile", "sitecustomize.py"],
         environment: |hooks| {
             vec![
                 (SEARCH_PATH, hooks.to_string_lossy().into_owned()),
@@ -148,8 +150,13 @@ fn acts(source: &str) -> bool {
 
 fn build(project: &Project, workspace: &mut dyn Workspace) -> Result<Entry, BuildError> {
     let main = project.main.ok_or(BuildError::NoEntry)?;
-    let check = strings(&["-S", "-c", include_str!("check.py"), &main.name]);
-    workspace.run(&project.toolchain.command(project.flags.iter().cloned().chain(check)))?;
+    let python = |code: &str, args: &[&str]| {
+        project.toolchain.command([project.flags, &strings(&["-S", "-c", code]), &strings(args)].concat())
+    };
+    let resident = python(include_str!("resident.py"), &[]);
+    if !workspace.run_resident(&resident, std::slice::from_ref(main), std::slice::from_ref(&main.name))? {
+        workspace.run(&python(include_str!("check.py"), &[&main.name]))?;
+    }
     imports::respell(project, workspace)?;
     add_font_cache(project, workspace)?;
     let imports::Start { module, roots } = imports::start(main, project, workspace)?;
