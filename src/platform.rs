@@ -1,13 +1,19 @@
 //! The few things that modules outside `run` need from the operating system and that `std` has no portable
 //! call for. A port to another system rewrites this file and adds a backend to `run`.
 
+use std::ffi::OsString;
 use std::fs::{DirBuilder, File, Metadata, OpenOptions, Permissions};
 use std::io;
+use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
-use std::path::Path;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use rustix::fs::{CWD, RenameFlags, StatVfsMountFlags};
 use rustix::io::Errno;
+use rustix::termios::{self, OptionalActions, Termios};
+pub use signal_hook::low_level::signal_name;
 
 const PRIVATE: u32 = 0o700;
 
@@ -80,4 +86,40 @@ pub fn socket_pair() -> io::Result<(Socket, Socket)> {
 pub fn terminal_columns() -> Option<usize> {
     let size = rustix::termios::tcgetwinsize(io::stdout()).ok()?;
     Some(usize::from(size.ws_col)).filter(|&columns| columns > 0)
+}
+
+/// While this lives, standard input gives each key as it is pressed, and does not echo it.
+pub struct RawKeys(Termios);
+
+impl RawKeys {
+    pub fn enter() -> io::Result<Self> {
+        let original = termios::tcgetattr(io::stdin())?;
+        let mut raw = original.clone();
+        raw.make_raw();
+        termios::tcsetattr(io::stdin(), OptionalActions::Now, &raw)?;
+        Ok(Self(original))
+    }
+}
+
+impl Drop for RawKeys {
+    fn drop(&mut self) {
+        let _ = termios::tcsetattr(io::stdin(), OptionalActions::Now, &self.0);
+    }
+}
+
+/// The reverse of `OsStr::as_encoded_bytes`.
+pub fn path_of(bytes: Vec<u8>) -> PathBuf {
+    OsString::from_vec(bytes).into()
+}
+
+/// Replaces gradeline with the command. Returns only if that fails.
+pub fn become_command(command: &mut Command) -> io::Error {
+    command.exec()
+}
+
+/// Runs the command to its end, and gives its exit status as a shell would. Ctrl-C ends the command alone.
+pub fn run_in_foreground(command: &mut Command) -> io::Result<u8> {
+    signal_hook::flag::register(signal_hook::consts::SIGINT, std::sync::Arc::default())?;
+    let status = command.status()?;
+    Ok(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8)
 }

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use super::folder::{read_files, write_files};
 use super::resident::Residents;
 use super::toolchain::{Toolchains, require_tools};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::language::{BuildError, BuildFailure, Language, Preparation, Shared, Toolchain, Workspace};
 use crate::model::{Budget, Command, DataFile, Ending};
 use crate::run::{Feed, Folder, Job, Runner};
@@ -96,7 +96,6 @@ impl Workspace for BuildFolder<'_> {
         let failure = match transcript.ending {
             Ending::Exited(0) => return Ok(text(&transcript.output())),
             Ending::Stopped(_) => BuildFailure { stopped: true, ..BuildFailure::because(summary) },
-            Ending::Signalled(libc::SIGKILL) => return Err(Error::internal(summary).into()),
             _ => {
                 let log = text(&[transcript.errors(), transcript.output()].concat());
                 let first_error = self.language.and_then(|language| (language.profile().first_error)(&log));

@@ -1,8 +1,6 @@
 //! Remembers that a folder's results took their marks from another file than its own, so a regrade keeps them.
 
-use std::ffi::OsString;
 use std::fs;
-use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Context, Error, Result};
@@ -20,7 +18,7 @@ pub fn is_elsewhere(out: &Path) -> bool {
 pub fn recall(out: &Path) -> Result<Option<PathBuf>> {
     let note = out.join(NOTE);
     let Ok(bytes) = fs::read(&note) else { return Ok(None) };
-    let path = PathBuf::from(OsString::from_vec(bytes));
+    let path = crate::platform::path_of(bytes);
     if !path.is_file() {
         let origin = if path.as_os_str().is_empty() { "the shards' file".as_ref() } else { path.as_path() };
         return Err(Error::input(format_args!(

@@ -1,13 +1,12 @@
 //! `gradeline play`: the reference, for a person.
 
-use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Command, ExitCode};
-use std::sync::Arc;
 
 use super::session::{RunArgs, Session, bundled_game};
 use crate::assignment::{self, Reference};
 use crate::error::{Context, Error, Result};
+use crate::platform;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,17 +43,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
         reference.current_dir(std::env::current_dir().or_internal("cannot find the current folder")?);
     }
     // Ctrl-C is for the reference. We stay to remove its folder.
-    signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::default())
-        .or_internal("cannot catch signals")?;
-    let status = reference.status().or_internal("cannot start the reference")?;
-    Ok(ExitCode::from(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8))
+    platform::run_in_foreground(&mut reference).map(ExitCode::from).or_internal("cannot start the reference")
 }
 
 /// Returns only if it fails.
 fn become_game(game: &str, args: &Args) -> Error {
     let cause = std::env::current_exe().map_or_else(std::convert::identity, |own| {
         let seed = args.seed.map(|seed| ("GRADELINE_SEED", seed.to_string()));
-        Command::new(own).args([crate::reference::FLAG, game]).args(&args.args).envs(seed).exec()
+        platform::become_command(
+            Command::new(own).args([crate::reference::FLAG, game]).args(&args.args).envs(seed),
+        )
     });
     Error::internal(format_args!("cannot start {game}: {cause}"))
 }

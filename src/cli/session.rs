@@ -1,11 +1,9 @@
 //! What every command that runs programs sets up first.
 
 use std::num::NonZeroUsize;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use super::bundled;
 use crate::assignment::{self, Assignment};
@@ -122,20 +120,7 @@ impl Session {
 
     /// On Ctrl-C and the like, removes the temporary files before dying of the signal.
     pub fn tidy_on_interrupt(&self) -> Result<()> {
-        let hangup = Some(SIGHUP).filter(|_| !run::ignores_hangups());
-        let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM].into_iter().chain(hangup))
-            .or_internal("cannot catch signals")?;
-        let scratch = self.runner.scratch.path().to_owned();
-        std::thread::spawn(move || {
-            if let Some(signal) = signals.forever().next() {
-                // Becoming a shell stops all threads at once, so none takes a vanished file for a student's fault.
-                let script = r#"rm -rf -- "$0" 2>/dev/null || rm -rf -- "$0"; kill -"$1" $$"#;
-                let mut shell = std::process::Command::new("/bin/sh");
-                let _ = shell.args(["-c", script]).arg(scratch).arg(signal.to_string()).exec();
-                std::process::exit(128 + signal);
-            }
-        });
-        Ok(())
+        run::remove_on_interrupt(self.runner.scratch.path()).or_internal("cannot catch signals")
     }
 }
 

@@ -1,8 +1,7 @@
 //! Entries on disk under a hash of all that they depend on. Any failure here is only a miss.
 
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, File};
 use std::io::{Read, Write};
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
@@ -38,7 +37,7 @@ impl Cache {
 
     pub fn open(folder: &Path) -> Option<Self> {
         let folder = folder.join("programs");
-        DirBuilder::new().recursive(true).mode(0o700).create(&folder).ok()?;
+        crate::platform::private_folder().recursive(true).create(&folder).ok()?;
         let size = std::env::var("GRADELINE_CACHE_MIB").ok().and_then(|size| size.parse().ok());
         let most_bytes = size.unwrap_or(DEFAULT_MEBIBYTES).saturating_mul(1 << 20);
         Some(Self { folder, most_bytes, written: AtomicU64::new(0) })

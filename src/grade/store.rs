@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use super::cache::{Cache, Key, key};
@@ -35,7 +34,7 @@ impl<'a> ProgramStore<'a> {
         packed: Option<Artifact>,
     ) -> Result<Self> {
         let executable = std::env::current_exe().or_internal("cannot find gradeline's own executable")?;
-        let stamp = fs::metadata(&executable).map(|file| (file.len(), file.mtime(), file.mtime_nsec())).ok();
+        let stamp = fs::metadata(&executable).map(|file| (file.len(), file.modified().ok())).ok();
         let mut store = Self {
             assignment,
             builder: Builder::new(runner),
@@ -176,7 +175,7 @@ pub(super) fn read_sources(submission: &Submission, recipe: &Recipe) -> Result<V
         .iter()
         .filter(|file| recipe.provide.iter().all(|provided| provided.name != file.name));
     let read = |file: &intake::SubmittedFile| {
-        let executable = fs::metadata(&file.source)?.permissions().mode() & 0o100 != 0;
+        let executable = crate::platform::is_executable(&fs::metadata(&file.source)?);
         std::io::Result::Ok(DataFile {
             name: file.name.clone(),
             bytes: fs::read(&file.source)?.into(),

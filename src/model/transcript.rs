@@ -117,11 +117,7 @@ impl Display for Ending {
         match *self {
             Self::Exited(status) => write!(f, "ended with exit status {status}"),
             Self::Signalled(signal) => {
-                write!(
-                    f,
-                    "was ended by {}",
-                    signal_hook::low_level::signal_name(signal).unwrap_or("a signal")
-                )
+                write!(f, "was ended by {}", crate::platform::signal_name(signal).unwrap_or("a signal"))
             }
             Self::Waiting => f.write_str("was still waiting for a key"),
             Self::Stopped(limit) => limit.fmt(f),

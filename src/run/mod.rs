@@ -1,7 +1,7 @@
 //! A [`Job`] in, a [`Transcript`](crate::model::Transcript) out.
 //!
 //! [`Runner`] is what the rest of gradeline uses. It hands each job to a [`Backend`](runner::Backend), which
-//! is all that differs from one operating system to another. `linux` is the only one so far.
+//! is, with the four functions taken from `linux` below, all that differs from one operating system to another.
 
 mod host;
 mod job;
@@ -13,7 +13,7 @@ mod support;
 
 pub use host::{Host, Turns};
 pub use job::*;
-pub use linux::{attempt_if_asked, ignores_hangups, settle_writes, try_protections};
+pub use linux::{attempt_if_asked, remove_on_interrupt, settle_writes, try_protections};
 pub use runner::{Runner, Sandbox, Settings};
 pub use scratch::{Folder, Scratch};
 pub use screen::*;

@@ -3,11 +3,10 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, IsTerminal, Write, stdin, stdout};
 
-use rustix::termios::{self, OptionalActions, Termios};
-
 use crate::assignment::push_keys;
 use crate::error::{Context, Error, Result};
 use crate::model::{Form, Input, Key, Transcript, Turn, Typed};
+use crate::platform::RawKeys;
 use crate::run::{Terminal, Typist};
 
 const CTRL_C: char = '\x03';
@@ -24,15 +23,13 @@ pub struct Keyboard {
     raw: Option<RawMode>,
 }
 
-struct RawMode(Termios);
+struct RawMode {
+    _keys: RawKeys,
+}
 
 impl RawMode {
     fn enter() -> io::Result<Self> {
-        let original = termios::tcgetattr(stdin())?;
-        let mut raw = original.clone();
-        raw.make_raw();
-        termios::tcsetattr(stdin(), OptionalActions::Now, &raw)?;
-        Ok(Self(original))
+        Ok(Self { _keys: RawKeys::enter()? })
     }
 }
 
@@ -41,7 +38,6 @@ impl Drop for RawMode {
     fn drop(&mut self) {
         let _ =
             stdout().write_all(b"\x1b[0m\x1b[?25h\x1b[?1l\x1b[?1049l\x1b[999;1H\r\n").and(stdout().flush());
-        let _ = termios::tcsetattr(stdin(), OptionalActions::Now, &self.0);
     }
 }
 

@@ -1,6 +1,6 @@
 //! How a run ended, in plain words.
 
-use signal_hook::low_level::signal_name;
+use crate::platform::signal_name;
 
 use crate::compare::bytes::decode;
 use crate::compare::display::clip;

@@ -49,6 +49,8 @@ pub struct Lease<'a> {
 
 impl Users {
     pub fn new(scratch: &Path) -> io::Result<Self> {
+        // Before Linux 6.4 rustix reads these from /proc on first use, which fails while we act as a run's user.
+        let _ = (rustix::param::page_size(), rustix::param::clock_ticks_per_second());
         // The cache and the results are then closed to the runs from the moment that they are made.
         let usual = rustix::process::umask(rustix::fs::Mode::RWXO);
         rustix::process::umask(usual | rustix::fs::Mode::RWXO);
