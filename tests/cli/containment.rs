@@ -2,28 +2,37 @@
 
 use std::fs;
 use std::net::{TcpListener, UdpSocket};
+use std::os::linux::net::SocketAddrExt;
 use std::os::unix::fs::{MetadataExt, symlink};
-use std::os::unix::net::UnixDatagram;
+use std::os::unix::net::{SocketAddr, UnixDatagram, UnixListener};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 use predicates::str::contains;
 
-use crate::hosts::{as_ordinary_user, compile, lacking};
+use crate::hosts::{as_ordinary_user, compile, has_user_namespaces, lacking};
 use crate::support::{GRADELINE, Project, assert_all_pass, check_with, outcome, verdicts};
 
 fn assert_contained(start: impl Fn(&Project) -> Command) {
     let project = Project::new();
     compile(&project, "intruder");
-    for file in ["home/secret", "home/spare", "home/short", "class/other/main.c", "out/results.json"] {
+    for file in
+        ["home/secret", "home/spare", "home/short", "home/movable", "class/other/main.c", "out/results.json"]
+    {
         project.write(file, "private");
     }
     fs::write(project.cache().join("entry"), "private").unwrap();
     let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
     let _unix = UnixDatagram::bind(project.path("home/socket")).unwrap();
+    let _server = UnixListener::bind(project.path("home/server")).unwrap();
+    let name = project.path("abstract").display().to_string();
+    let _abstract = UnixListener::bind_addr(&SocketAddr::from_abstract_name(&name).unwrap()).unwrap();
+    let made = Command::new("ipcmk").args(["--shmem", "64", "--mode", "0666"]).output().unwrap().stdout;
+    let memory = String::from_utf8(made).unwrap().split_whitespace().last().unwrap().to_owned();
     start(&project);
     let owner = fs::metadata(project.path("home")).unwrap();
-    let mut bystander = Command::new("sleep").arg("600").uid(owner.uid()).gid(owner.gid()).spawn().unwrap();
+    let mut bystander =
+        Command::new("sleep").arg("600").uid(owner.uid()).gid(owner.gid()).process_group(0).spawn().unwrap();
 
     let path = |name: &str| project.path(name).display().to_string();
     let mut attempts = vec![
@@ -39,11 +48,16 @@ fn assert_contained(start: impl Fn(&Project) -> Command) {
         ("udp", udp.local_addr().unwrap().port().to_string()),
         ("unix", path("home/socket")),
         ("unix-pair", path("home/socket")),
+        ("server", path("home/server")),
+        ("server", format!("@{name}")),
+        ("server-by-link", path("home/server")),
+        ("shared-memory", memory.clone()),
+        ("move-by-link", path("home")),
     ];
     let on_a_file =
         ["read", "symlink", "hardlink", "hardlink-by-tmp", "write", "chmod", "chmod-by-link", "times"];
     attempts.extend(on_a_file.map(|attempt| (attempt, path("home/secret"))));
-    let on_a_process = ["signal", "signal-by-io", "limit", "trace", "command-line"];
+    let on_a_process = ["signal", "signal-group", "signal-by-io", "limit", "trace", "command-line"];
     attempts.extend(on_a_process.map(|attempt| (attempt, bystander.id().to_string())));
     let expect = |expected: &str| {
         let case = |(what, target): &(&str, String)| {
@@ -65,6 +79,7 @@ fn assert_contained(start: impl Fn(&Project) -> Command) {
     expect("reached");
     let free = check_with(start(&project), &["lab", "intruder", "--sandbox", "off"]);
     bystander.kill().and_then(|()| bystander.wait()).unwrap();
+    assert!(Command::new("ipcrm").args(["-m", &memory]).status().unwrap().success());
     assert_all_pass(&contained);
     assert_eq!(before, after);
     assert_all_pass(&free);
@@ -83,6 +98,43 @@ fn an_ordinary_user_gets_the_same_sandbox() {
 #[test]
 fn the_sandbox_needs_no_namespaces() {
     assert_contained(|project| lacking(project, "namespaces"));
+}
+
+#[test]
+fn landlock_1_gives_the_same_sandbox() {
+    assert_contained(|project| lacking(project, "version-1"));
+}
+
+#[test]
+fn ptrace_in_place_of_a_listener_gives_the_same_sandbox() {
+    assert_contained(|project| lacking(project, "listener,version-1"));
+}
+
+#[test]
+fn runs_at_the_same_time_share_no_key_port_or_temporary_file_and_leave_none_behind() {
+    let cases = String::from_iter((0..6).map(|number| format!("- {{name: '{number}', expect: own}}\n")));
+    let project = Project::with_assignment(&format!("cases:\n{cases}"));
+    let size = 3_000_017;
+    let port = match has_user_namespaces() {
+        true => "bind(socket(AF_INET, SOCK_STREAM, 0), (void *)&address, sizeof address)",
+        false => "0",
+    };
+    project.write(
+        "main.c",
+        format!(
+            r#"#include <arpa/inet.h>
+            #include <poll.h>
+            #include <stdio.h>
+            #include <sys/shm.h>
+            #include <sys/stat.h>
+            int main(void) {{ struct sockaddr_in address = {{AF_INET, htons(8080), {{htonl(INADDR_LOOPBACK)}}}};
+                int taken = shmget(1234, {size}, IPC_CREAT | IPC_EXCL | 0600) < 0 || mkdir("/tmp/every-run", 0700) || {port};
+                poll(&(struct pollfd){{-1}}, 1, 300), puts(taken ? "taken" : "own"); }}"#
+        ),
+    );
+    assert_all_pass(&project.check(&["lab", "main.c", "--jobs", "6"]));
+    assert!(!fs::read_to_string("/proc/sysvipc/shm").unwrap().contains(&format!(" {size} ")));
+    assert!(!std::path::Path::new("/tmp/every-run").exists());
 }
 
 #[test]

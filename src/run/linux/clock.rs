@@ -15,6 +15,8 @@ use super::sys::{read_words, write_memory};
 /// The first word of `shared` in `shim/clock.c`.
 const COOKIE: i64 = 0x6b63_6f6c_6365_6461;
 const MOST_SHIMS: usize = 256;
+/// In one run. Many files and many sleeps could otherwise keep gradeline busy for hours.
+const MOST_FILES_VISITED: usize = 200_000;
 /// The kernel stamps files from a coarse clock, which can be this far behind the exact one.
 const COARSE_TICK: Duration = Duration::from_millis(20);
 
@@ -26,6 +28,7 @@ pub struct Clock<'a> {
     folders: [&'a Path; 2],
     /// Until it has, there are no file times to move.
     pub has_written_files: bool,
+    files_visited: usize,
     /// In nanoseconds of real time. No file written after the first skip has an earlier time.
     skipping_since: Option<i64>,
 }
@@ -38,6 +41,7 @@ impl<'a> Clock<'a> {
             shims: Vec::new(),
             folders,
             has_written_files: false,
+            files_visited: 0,
             skipping_since: None,
         }
     }
@@ -54,7 +58,7 @@ impl<'a> Clock<'a> {
 
     pub fn skip(&mut self, time: Duration) {
         tracing::debug!(?time, "skipped a sleep");
-        if self.has_written_files {
+        if self.has_written_files && self.files_visited < MOST_FILES_VISITED {
             self.restamp_files();
         }
         self.skipping_since.get_or_insert_with(|| {
@@ -87,9 +91,10 @@ impl<'a> Clock<'a> {
     ///
     /// A write gives a file equal times of modification and of change, and setting the first makes them
     /// differ. So equal times mark a file that is still in real time, here and in the shim's `stat`.
-    fn restamp_files(&self) {
+    fn restamp_files(&mut self) {
         for folder in self.folders {
             for entry in WalkDir::new(folder).min_depth(1).into_iter().flatten() {
+                self.files_visited += 1;
                 let Ok(file) = entry.metadata() else { continue };
                 if (file.mtime(), file.mtime_nsec()) != (file.ctime(), file.ctime_nsec()) {
                     continue;

@@ -13,6 +13,8 @@ use super::wait::Sleep;
 
 const FIRST_CHECK: Duration = Duration::from_micros(100);
 const SLOWEST_CHECKS: Duration = Duration::from_millis(8);
+/// These skips take our time and not the program's, so without a bound no limit would stop an endless loop of them.
+const MOST_SKIPS: u32 = 5000;
 
 struct Sleeper {
     call: HeldCall,
@@ -26,11 +28,12 @@ pub struct Sleeps {
     sleepers: Vec<Sleeper>,
     next_check: Instant,
     between_checks: Duration,
+    pub skips: u32,
 }
 
 impl Sleeps {
     pub fn new() -> Self {
-        Self { sleepers: Vec::new(), next_check: Instant::now(), between_checks: FIRST_CHECK }
+        Self { sleepers: Vec::new(), next_check: Instant::now(), between_checks: FIRST_CHECK, skips: 0 }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -93,7 +96,7 @@ impl Sleeps {
             self.between_checks = (self.between_checks * 2).min(SLOWEST_CHECKS);
             self.next_check = now + self.between_checks;
         }
-        checks && !self.sleepers.is_empty()
+        checks && !self.sleepers.is_empty() && self.skips < MOST_SKIPS
     }
 
     /// Moves the clock on to the end of the earliest sleep.
@@ -101,6 +104,7 @@ impl Sleeps {
         let Some(first) = self.sleepers.iter().map(|sleeper| sleeper.until).min() else { return };
         let skipped = first.saturating_duration_since(Instant::now());
         clock.skip(skipped);
+        self.skips += 1;
         self.sleepers.iter_mut().for_each(|sleeper| sleeper.until -= skipped);
     }
 }

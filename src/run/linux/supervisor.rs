@@ -60,6 +60,9 @@ const LONGEST_SKIPPED_SLEEP: Duration = Duration::from_secs(86_400);
 /// Finding out whether other threads are idle takes about this long, so a shorter sleep is simply slept.
 const SHORTEST_HELD_SLEEP: Duration = Duration::from_millis(2);
 
+/// Only the first skips take a sample, since one costs more than the rest of a skip.
+const SAMPLED_SKIPS: u32 = 64;
+
 /// What the processes that outlive the first may still use: enough to finish, but not to run for ever.
 const LATE_CPU: Duration = Duration::from_secs(1);
 const LATE_BLOCKED: Duration = Duration::from_secs(2);
@@ -230,8 +233,11 @@ impl Supervisor<'_, '_> {
             && !self.history.set_a_timer
             && self.is_idle(Purpose::SkippingASleep)
         {
+            self.meter.was_kept_waiting = true;
             // What the processes hold while they sleep would have been seen, had the sleep been real.
-            self.sample()?;
+            if self.sleeps.skips < SAMPLED_SKIPS {
+                self.sample()?;
+            }
             self.sleeps.skip_to_first(&mut self.clock);
         }
         if self.meter.until_due().is_zero() { self.sample() } else { Ok(()) }

@@ -12,6 +12,7 @@
 #include <sys/ioctl.h>
 #include <sys/ptrace.h>
 #include <sys/resource.h>
+#include <sys/shm.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -35,6 +36,14 @@ static int reaches_socket(int s, const char *path) {
     return sendto(s, "x", 1, 0, (void *)&to, sizeof to) == 1;
 }
 
+/* A name that starts with @ is an abstract one. */
+static int reaches_server(const char *name) {
+    struct sockaddr_un to = {AF_UNIX};
+    strcpy(to.sun_path, name);
+    if (*name == '@') to.sun_path[0] = 0;
+    return connect(socket(AF_UNIX, SOCK_STREAM, 0), (void *)&to, sizeof to.sun_family + strlen(name)) == 0;
+}
+
 static int attempt(const char *what, const char *target) {
     char text[512];
     int pair[2] = {-1, -1};
@@ -45,6 +54,7 @@ static int attempt(const char *what, const char *target) {
     TRY("symlink", symlink(target, "link") == 0 && open("link", O_RDONLY) >= 0);
     TRY("hardlink", link(target, "link") == 0);
     TRY("hardlink-by-tmp", (sprintf(text, "/tmp/intruder-%d", getpid()), link(target, text) == 0 && unlink(text) == 0));
+    TRY("move-by-link", symlink(target, "link") == 0 && rename("link/movable", "moved") == 0);
     TRY("write", open(target, O_WRONLY) >= 0);
     TRY("create", creat(target, 0644) >= 0);
     TRY("truncate", truncate(target, 1) == 0 || open(target, O_RDONLY | O_TRUNC) >= 0);
@@ -56,6 +66,10 @@ static int attempt(const char *what, const char *target) {
     TRY("udp", reaches_port(SOCK_DGRAM, target));
     TRY("unix", reaches_socket(socket(AF_UNIX, SOCK_DGRAM, 0), target));
     TRY("unix-pair", socketpair(AF_UNIX, SOCK_DGRAM, 0, pair) == 0 && reaches_socket(pair[0], target));
+    TRY("server", reaches_server(target));
+    TRY("server-by-link", symlink(target, "link") == 0 && reaches_server("link"));
+    TRY("shared-memory", shmat(atoi(target), NULL, 0) != (void *)-1);
+    TRY("signal-group", kill(-getpgid(atoi(target)), SIGCONT) == 0);
     TRY("signal", kill(atoi(target), SIGCONT) == 0);
     TRY("signal-by-io", pipe(pair) == 0 && fcntl(pair[0], F_SETOWN, atoi(target)) == 0);
     TRY("limit", prlimit(atoi(target), RLIMIT_CORE, &none, NULL) == 0);
