@@ -99,6 +99,11 @@ fn load_as(path: &Path, purpose: Purpose) -> Result<Assignment> {
         submit,
         recipe,
         starter: starter.unwrap_or_default(),
+        readable: raw
+            .sandbox
+            .and_then(|sandbox| sandbox.read)
+            .map(|paths| paths.into_vec())
+            .unwrap_or_default(),
         slips: raw.slips.map(|slips| slips.price(&groups, &cases)),
         groups,
         cases,

@@ -1,7 +1,7 @@
 //! An assignment after loading: defaults applied, files read, weights turned into points.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -31,6 +31,8 @@ pub struct Assignment {
     pub late: Option<LatePenalty>,
     /// Without it, a case that has a slip earns what its verdict does.
     pub slips: Option<SlipPrice>,
+    /// `sandbox.read` as it was written, since a pack takes it to another machine.
+    pub readable: Vec<String>,
     pub checks: Vec<Check>,
     pub generators: Vec<Generator>,
     /// What may be a mistake, but could be meant as written.
@@ -38,6 +40,15 @@ pub struct Assignment {
 }
 
 impl Assignment {
+    /// What builds and runs may read on this machine, besides the usual.
+    pub fn readable_paths(&self) -> Vec<PathBuf> {
+        let resolve = |path: &String| match Path::new(path).strip_prefix("~") {
+            Ok(rest) => Some(std::env::home_dir()?.join(rest)),
+            Err(_) => Some(self.root.join(path)),
+        };
+        self.readable.iter().filter_map(resolve).collect()
+    }
+
     pub fn expected(&self) -> Expected {
         let checked = self.checks.iter().flat_map(|check| match &check.rule {
             Rule::Files(names) => names.concat(),

@@ -42,6 +42,8 @@ with_settings! {
         pub late: Option<RawLate>,
         /// What it costs to word or lay out fixed text differently. A case that is right but for that earns its points.
         pub slips: Option<super::slips::RawSlips>,
+        /// What the sandbox allows besides the usual.
+        pub sandbox: Option<RawSandbox>,
         /// Rules about the source, and marks given by hand.
         pub checks: Option<Vec<RawCheck>>,
         /// Legal inputs, for `hunt` and `audit`.
@@ -128,4 +130,12 @@ pub struct RawGame {
 #[schemars(inline)]
 pub struct RawLate {
     pub penalty: Penalty,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(inline)]
+pub struct RawSandbox {
+    /// More folders or files that builds and runs may read, such as `~/.m2`.
+    pub read: Option<OneOrMore<String>>,
 }

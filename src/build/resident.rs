@@ -64,7 +64,7 @@ impl Residents {
             scope.spawn(move || {
                 for (command, folder, socket) in wanted {
                     scope.spawn(move || {
-                        let feed = Feed::Socket(socket.into());
+                        let feed = Feed::Socket(socket);
                         let run = runner.run(Job {
                             command: &command,
                             folder: &folder,

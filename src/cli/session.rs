@@ -74,7 +74,7 @@ impl Session {
             plain: args.runner == RunnerChoice::Plain,
             secrets: own.chain(secrets.iter().map(PathBuf::from)).collect(),
             tool_environment: assignment.template.env.clone().into_iter().collect(),
-            ..Settings::default()
+            readable: assignment.readable_paths(),
         };
         let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let threads =

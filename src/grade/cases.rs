@@ -5,10 +5,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use rayon::prelude::*;
 use tracing::{Span, debug, debug_span};
 
-use super::crash;
 use super::judge::{Context, Judge};
 use super::program::Program;
 use super::trial::{Baseline, Trial, Unjudged};
+use super::{crash, refusals};
 use crate::compare::slips::{self, Corrections, Learned, Run, Sources};
 use crate::compare::{self, printable};
 use crate::error::{Error, Result};
@@ -156,7 +156,9 @@ fn conclude(
         let reason = "with this program's draws, the case reaches what the reference leaves open";
         return Err(Error::input(format_args!("{reason}: {rule}")));
     }
-    crash::explain(&judge.executor, program, case, &mut trial);
+    if only_slips || !refusals::explain(&mut trial) {
+        crash::explain(&judge.executor, program, case, &mut trial);
+    }
     Ok(Judged { judgement: trial.judgement, only_slips })
 }
 

@@ -62,6 +62,7 @@ pub fn grade_class(
 
 fn notices(judge: &Judge, baselines: &[Baseline]) -> Vec<String> {
     let mut notices = [judge.assignment.notices.clone(), baselines::doubts(judge, baselines)].concat();
+    notices.extend(super::refusals::of_the_reference(&judge.assignment.cases, baselines));
     if judge.executor.runner.host.turns == Turns::Plain {
         notices
             .push("the plain runner was used, so output is compared as a whole and not turn by turn".into());

@@ -56,7 +56,7 @@ fn mention_late_exception(program: &Program, trial: &mut Trial) {
 fn sanitizer_report(executor: &Executor, program: &Program, case: &Case, trial: &Trial) -> Option<Crash> {
     let recipe = &executor.programs.assignment.recipe;
     let sanitizer = program.language()?.profile().crashes.sanitizer.as_ref()?;
-    let faulted = matches!(trial.actual.ending, Ending::Signalled(signal) if signal != libc::SIGKILL);
+    let faulted = matches!(trial.actual.ending, Ending::Signalled(_));
     if recipe.build.is_some() || !faulted {
         return None;
     }

@@ -147,9 +147,10 @@ impl Executor<'_> {
 pub fn own_failure(who: &str, what: impl Display, case: &Case, run: &Transcript) -> Error {
     let errors = printable(&run.errors());
     let last_lines: Vec<&str> = errors.lines().skip(errors.lines().count().saturating_sub(10)).collect();
+    let refused = super::refusals::sentence(&run.refused).map(|refused| format!(" after {refused}"));
     Error::Reference(ReferenceFailure {
         case: Some(case.name.clone()),
-        reason: format!("{who} {what}"),
+        reason: format!("{who} {what}{}", refused.unwrap_or_default()),
         messages: last_lines.join("\n").trim_end().to_owned(),
     })
 }

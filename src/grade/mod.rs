@@ -21,6 +21,7 @@ mod plan;
 mod program;
 mod protocol;
 mod recorded;
+mod refusals;
 mod rehearse;
 mod results;
 mod score;

@@ -8,7 +8,7 @@ use super::cache::{Cache, Key, key};
 use crate::build::{Artifact, Outcome, write_files};
 use crate::error::Result;
 use crate::language::{BuildFailure, Language};
-use crate::model::{DataFile, Ending, Transcript};
+use crate::model::{DataFile, Transcript};
 use crate::run::{Folder, Runner};
 
 /// Runs for cases that are no longer asked for are kept while there are no more than this.
@@ -98,9 +98,7 @@ impl Program {
             }
         }
         let transcript = Arc::new(run()?);
-        // That signal may have come from the system, and not from anything the program did.
-        if let Some(mut runs) = self.runs().filter(|_| transcript.ending != Ending::Signalled(libc::SIGKILL))
-        {
+        if let Some(mut runs) = self.runs() {
             runs.known.insert(key, transcript.clone());
             runs.unsaved = true;
         }

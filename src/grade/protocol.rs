@@ -2,7 +2,6 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::Shutdown;
-use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -16,6 +15,7 @@ use crate::compare::slips::Corrections;
 use crate::error::{Context, Error, Result};
 use crate::language::profiles;
 use crate::model::{Budget, Case, DataFile, Ending, Form, Transcript, Turn, Typed};
+use crate::platform;
 use crate::run::{Feed, Terminal, Typist};
 
 const FOLLOW_FILE: &str = ".gradeline-follow.json";
@@ -114,7 +114,7 @@ struct Relay<'a> {
     viewer: Viewer<'a>,
     keys: bool,
     moves: usize,
-    player: BufReader<UnixStream>,
+    player: BufReader<platform::Socket>,
 }
 
 impl Relay<'_> {
@@ -179,15 +179,14 @@ pub fn play(
         PATIENCE + plan.budget.wall.saturating_add(plan.budget.cpu.saturating_mul(100)).min(LONGEST_GAME);
     player_plan.budget = Budget { wall, ..Budget::TOOL };
     let connect = || {
-        let (ours, theirs) = UnixStream::pair()?;
+        let (ours, theirs) = platform::socket_pair()?;
         ours.set_read_timeout(Some(PATIENCE))?;
         ours.set_write_timeout(Some(PATIENCE))?;
         io::Result::Ok((ours, theirs))
     };
     let (ours, theirs) = connect().or_internal("cannot connect to the player")?;
     let (played, player) = std::thread::scope(|scope| {
-        let player =
-            scope.spawn(|| executor.execute_with(reference, &player_plan, Feed::Socket(theirs.into())));
+        let player = scope.spawn(|| executor.execute_with(reference, &player_plan, Feed::Socket(theirs)));
         let mut relay =
             Relay { viewer: Viewer::new(keys, corrections), keys, moves: 0, player: BufReader::new(ours) };
         let played = executor.execute_with(program, plan, Feed::Typed { keys, typist: &mut relay });

@@ -62,6 +62,8 @@ pub enum Cause {
     MemoryLimit,
     DiskLimit,
     ProcessLimit,
+    /// The sandbox refused the program something before it failed.
+    Refused,
     WindowsHeader,
     BuildError,
     NothingSubmitted,

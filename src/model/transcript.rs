@@ -146,15 +146,19 @@ impl Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Path(path) => {
-                return write!(f, "use `{}`, which is outside its folder", path.escape_debug());
+                return write!(
+                    f,
+                    "use `{}` outside its folder",
+                    String::from_iter(path.chars().take(200)).replace('\n', " ")
+                );
             }
             Self::Network => "reach the network",
             Self::OtherProcess => "signal or change a process that it did not start",
             Self::WatchingFiles => "watch files for changes",
-            Self::Loopback => "use an Internet socket, which this machine cannot keep inside a run",
-            Self::UnixSocket => "use a Unix socket of a kind that this machine cannot keep inside a run",
-            Self::MessageQueue => "use a POSIX message queue, which this machine cannot keep inside a run",
-            Self::Tracing => "trace a process, which this machine cannot keep inside a run",
+            Self::Loopback => "use an Internet socket on this machine",
+            Self::UnixSocket => "use that kind of Unix socket on this machine",
+            Self::MessageQueue => "use a POSIX message queue on this machine",
+            Self::Tracing => "trace a process on this machine",
         })
     }
 }

@@ -162,9 +162,10 @@ impl Packer<'_> {
             *late = None;
         }
         // A default that only hidden cases inherit is hidden too.
-        let Case { args, reference_args, mut files, .. } = std::mem::take(template);
+        let Case { args, reference_args, env, mut files, .. } = std::mem::take(template);
         files.retain(|file| cases.iter().any(|case| case.files.contains(file)));
-        *template = Case { points: 1.0, files, ..Case::default() };
+        // Builds need the variables, whichever cases are left.
+        *template = Case { points: 1.0, env, files, ..Case::default() };
         if cases.iter().any(|case| case.args == args) {
             template.args = args;
         }

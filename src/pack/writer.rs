@@ -34,7 +34,7 @@ pub fn write(assignment: &Assignment, bundle: &mut Bundle) {
 
 struct Writer<'a> {
     bundle: &'a mut Bundle,
-    /// Only its arguments and files are written, for `play`.
+    /// Only its arguments, variables and files are written, for `play` and for builds.
     template: &'a Case,
     /// A file that many cases use is stored once.
     stored: HashMap<(blake3::Hash, bool), String>,
@@ -53,6 +53,7 @@ impl Writer<'_> {
             groups,
             late,
             slips,
+            readable,
             checks,
             root: _,
             sources: _,
@@ -82,11 +83,16 @@ impl Writer<'_> {
         lines.extend(run.as_ref().map(|command| format!("run: {}", list(command))));
         lines.extend(self.data_files("provide", provide));
         lines.extend(self.data_files("starter", starter));
-        let Case { args, reference_args, files, .. } = self.template;
+        let Case { args, reference_args, env, files, .. } = self.template;
         lines.extend((!args.is_empty()).then(|| format!("args: {}", list(args))));
         lines.extend(
             (!reference_args.is_empty()).then(|| format!("reference_args: {}", list(reference_args))),
         );
+        lines.extend(section(
+            "env",
+            env.iter().map(|(name, value)| format!("{}: {}", scalar(name), scalar(value))),
+        ));
+        lines.extend((!readable.is_empty()).then(|| format!("sandbox: {{read: {}}}", list(readable))));
         lines.extend(self.data_files("files", files));
         lines.extend(late.map(|late| match late {
             LatePenalty::Share(share) => format!("late: {{penalty: {}%}}", share * 100.0),

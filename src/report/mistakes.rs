@@ -177,7 +177,10 @@ fn first_difference(case: &CaseResult) -> FirstDifference<'_> {
     let judgement = &case.judgement;
     let difference = judgement.evidence.as_ref().and_then(|evidence| evidence.difference.as_ref());
     let about_text = matches!(judgement.verdict, Verdict::Wrong | Verdict::Presentation)
-        && !matches!(judgement.cause, Some(Cause::IllegalChoice | Cause::ExitStatus | Cause::FinalNewline));
+        && !matches!(
+            judgement.cause,
+            Some(Cause::IllegalChoice | Cause::ExitStatus | Cause::FinalNewline | Cause::Refused)
+        );
     let lines = difference.filter(|_| about_text).map(|sides| [&sides.expected, &sides.actual].map(marked));
     if let Some(lines) = lines.filter(|lines| *lines != [None, None]) {
         return FirstDifference::Lines(lines);

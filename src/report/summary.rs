@@ -7,7 +7,7 @@ use super::statistics::{Statistics, headcount};
 use super::words::{self, count, points};
 use super::{feedback, mistakes};
 use crate::grade::{CheckStatus, Results, SubmissionResult};
-use crate::model::Verdict;
+use crate::model::{Cause, Verdict};
 
 /// A class of up to this size is listed in full.
 const SMALL_CLASS: usize = 30;
@@ -23,6 +23,7 @@ pub fn class_summary(results: &Results, previous: Option<&Results>, out: &mut dy
             "Cases that may be at fault",
             mistakes::suspects(results).iter().map(ToString::to_string).collect(),
         ),
+        titled("Failed after the sandbox refused them something", refused(results)),
         titled("Notices", results.notices.iter().flat_map(|notice| words::lines(notice)).collect()),
         previous.map(|previous| changes(results, previous)).unwrap_or_default(),
         titled("Grader errors, which leave these students without a score", grader_errors(results)),
@@ -66,6 +67,14 @@ fn roll(results: &Results) -> Vec<String> {
 
 fn score(student: &SubmissionResult) -> String {
     student.score.map_or("no score".into(), |score| words::fraction(score, student.max_score))
+}
+
+fn refused(results: &Results) -> Vec<String> {
+    let line = |student: &SubmissionResult| {
+        let case = student.cases.iter().find(|case| case.judgement.cause == Some(Cause::Refused))?;
+        Some(format!("{}: {}", words::who(student), words::line(case.judgement.explanation.as_deref()?)))
+    };
+    results.submissions.iter().filter_map(line).collect()
 }
 
 fn commonest(results: &Results) -> Vec<String> {

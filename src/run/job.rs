@@ -1,10 +1,10 @@
 //! What to run, where, on which input and within which limits.
 
-use std::os::fd::OwnedFd;
 use std::path::Path;
 
 use crate::error::Result;
 use crate::model::{Budget, Command, Pin, Turn, Typed};
+use crate::platform;
 
 pub struct Job<'a, 'feed> {
     pub command: &'a Command,
@@ -21,7 +21,7 @@ pub enum Feed<'a> {
     /// Redirected from a file.
     Stdin(&'a [u8]),
     /// Input and output are this socket, whose other end the caller keeps.
-    Socket(OwnedFd),
+    Socket(platform::Socket),
     /// Typed at a terminal.
     Typed { keys: bool, typist: &'a mut dyn Typist },
 }

@@ -34,6 +34,7 @@ mod ordinary;
 mod packs;
 mod pipelines;
 mod record;
+mod refusals;
 mod regrading;
 mod reports;
 mod scoring;

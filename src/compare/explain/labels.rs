@@ -71,6 +71,7 @@ impl Cause {
             Self::MemoryLimit => "Too much memory",
             Self::DiskLimit => "Too much written to files",
             Self::ProcessLimit => "Too many processes or threads",
+            Self::Refused => "A refusal by the sandbox",
             Self::WindowsHeader => "A Windows-only header",
             Self::BuildError => "Does not build",
             Self::NothingSubmitted => "Nothing submitted",

@@ -15,7 +15,7 @@ pub enum Request {
     ShareClock { address: u64 },
     /// Move the clock on, in place of a sleep that only the shim can recognise.
     Skip(Duration),
-    /// A call on this path failed with `EACCES`.
+    /// A call on this path failed with `EACCES`, or found nothing in the run's own `/tmp`.
     NoteDenied { path: PathBuf },
 }
 

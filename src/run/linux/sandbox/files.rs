@@ -125,6 +125,15 @@ impl Files<'_> {
 
     /// None if the denial of this path is none of the sandbox's doing, or of no interest.
     pub fn refusal_of(&self, thread: i32, path: &Path) -> Option<Refusal> {
+        if let Some(stand_in) = self.temporary.stand_in(path) {
+            let hides_folder =
+                path.parent().is_some_and(Path::exists) && !stand_in.parent().is_some_and(Path::exists);
+            // Every JVM on the machine keeps its statistics under this name.
+            let is_probe = path.to_string_lossy().starts_with("/tmp/hsperfdata_");
+            if is_probe || !(path.exists() || hides_folder) {
+                return None;
+            }
+        }
         let whole = fs::read_link(format!("/proc/{thread}/cwd")).unwrap_or_default().join(path);
         let climbs = whole.components().any(|part| part == std::path::Component::ParentDir);
         let is_probe = PROBED_BY_RUNTIMES.iter().any(|probed| whole.starts_with(probed));

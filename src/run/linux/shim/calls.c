@@ -19,12 +19,13 @@ static int is_named_pipe(const char *path) {
     return is_pipe;
 }
 
+static int has_failed(long result, int traits) { return traits & POINTER ? !result : (int)result == -1; }
+
 static long call_uninterrupted(any_function **real, const char *name, const long *args, int traits) {
     const char *path = traits & 15 ? (const char *)args[__builtin_ctz((unsigned)traits)] : NULL;
     for (int before = errno;; errno = before) {
         long result = call_real(real, name, args);
-        int failed = traits & POINTER ? !result : (int)result == -1;
-        int error = traits & ERROR_NUMBER ? (int)result : failed ? errno : 0;
+        int error = traits & ERROR_NUMBER ? (int)result : has_failed(result, traits) ? errno : 0;
         if (error == EACCES && path) ask_gradeline(NOTE_DENIED, (long)path);
         if (error != EINTR || (traits & OPENS && is_named_pipe(path))) return result;
     }
@@ -34,9 +35,14 @@ static long call_uninterrupted(any_function **real, const char *name, const long
 __attribute__((noinline)) static long call_with_moved_paths(any_function **real, const char *name, long *args,
                                                             int traits) {
     char rooms[2][PATH_ROOM];
+    int first = __builtin_ctz((unsigned)traits);
+    long given = args[first];
     for (int i = 0, used = 0; i < 4; i++)
         if (traits & 1 << i) args[i] = (long)private_path((const char *)args[i], rooms[used++]);
-    return call_uninterrupted(real, name, args, traits);
+    long result = call_uninterrupted(real, name, args, traits);
+    /* The real /tmp may have the file, and then it is the sandbox that hides it. */
+    if (args[first] != given && has_failed(result, traits) && errno == ENOENT) ask_gradeline(NOTE_DENIED, given);
+    return result;
 }
 
 static long forward(any_function **real, const char *name, long *args, int traits) {
