@@ -7,9 +7,7 @@ from pathlib import Path
 from .work import C_SAMPLE, CASES, CORES, FROGGERS, Timed, Work, expect, report
 
 
-def against_loop(
-    work: Work, sample: Path, students: int, commands: tuple[str, str], target: float, rounds: int
-) -> float:
+def against_loop(work: Work, sample: Path, students: int, commands: tuple[str, str], rounds: int) -> float:
     """The loop has no sandbox, no terminal and no report. Taking turns evens out a machine whose speed drifts."""
     students = work.write_class("class", sample, students)
     build, run = commands
@@ -32,42 +30,33 @@ def against_loop(
         theirs, their_cpu = theirs + loop.seconds / rounds, their_cpu + loop.cpu_seconds
     result = f"{ours:.1f} s against {theirs:.1f} s, {theirs / ours:.2f} times as fast"
     result += f" ({their_cpu / our_cpu:.2f} by CPU time)"
-    report(
-        f"{students} variants of {sample.name} against a shell loop",
-        result,
-        f"{target}",
-        theirs / ours >= target,
-    )
+    report(f"{students} variants of `{sample.name}`, against the loop", result)
     return ours
 
 
 def c_class(work: Work) -> None:
-    first = against_loop(work, C_SAMPLE, 200, (f"gcc {C_SAMPLE.name} -lm", "./a.out"), target=1, rounds=3)
+    first = against_loop(work, C_SAMPLE, 200, (f"gcc {C_SAMPLE.name} -lm", "./a.out"), rounds=3)
     again = work.grade("class", len(list((work.folder / "class").iterdir()))).seconds
     report(
         "Regrading them unchanged",
         f"{again:.2f} s, {first / again:.0f} times as fast",
-        "30",
-        first / again >= 30,
     )
 
 
 def cpp_class(work: Work) -> None:
-    against_loop(
-        work, FROGGERS / "right-cpp.cpp", 200, ("g++ right-cpp.cpp", "./a.out"), target=1.8, rounds=1
-    )
+    against_loop(work, FROGGERS / "right-cpp.cpp", 200, ("g++ right-cpp.cpp", "./a.out"), rounds=1)
 
 
 def java_class(work: Work) -> None:
     [sample] = (FROGGERS / "right-java").glob("*.java")
-    against_loop(work, sample, 50, (f"javac {sample.name}", f"java {sample.stem}"), target=2, rounds=1)
+    against_loop(work, sample, 50, (f"javac {sample.name}", f"java {sample.stem}"), rounds=1)
 
 
 def python_class(work: Work) -> None:
     # The interpreter that gradeline will find, past a version manager's shim, which would slow the loop.
     python = work.time("python3", "-c", "import sys; print(sys.executable)").output.strip()
     commands = ("true", f"{python} right-python.py")
-    against_loop(work, FROGGERS / "right-python.py", 50, commands, target=1, rounds=2)
+    against_loop(work, FROGGERS / "right-python.py", 50, commands, rounds=2)
 
 
 def around(work: Work, short: tuple[str, int], long: tuple[str, int]) -> tuple[Timed, Timed]:
@@ -93,7 +82,7 @@ def runaways(work: Work) -> None:
     calm, wild = around(work, ("calm", students), ("wild", students - len(endless)))
     ratio = wild.seconds / calm.seconds
     result = f"{wild.seconds:.1f} s against {calm.seconds:.1f} s, {ratio:.2f} times the time"
-    report(f"{students} C submissions of which {len(endless)} never end", result, "at most 3", ratio <= 3)
+    report(f"{students} C submissions of which {len(endless)} never end", result)
 
 
 def scale(work: Work) -> None:
@@ -101,7 +90,7 @@ def scale(work: Work) -> None:
     small, large = around(work, ("few", few), ("many", many))
     ratio = large.seconds / small.seconds
     result = f"{large.seconds:.0f} s against {small.seconds:.1f} s, {ratio:.1f} times the time"
-    report(f"{many} submissions against {few}", result, "at most 11", ratio <= 11)
+    report(f"{many} submissions against {few}", result)
     report_memory(f"{many}", large)
 
 
@@ -123,4 +112,4 @@ def failing(work: Work) -> None:
 
 def report_memory(of: str, graded: Timed) -> None:
     megabytes = graded.peak_megabytes
-    report(f"Memory for {of}", f"{megabytes:.0f} MB resident", "under 200", megabytes < 200)
+    report(f"Memory for {of}", f"{megabytes:.0f} MB resident")

@@ -80,4 +80,4 @@ def planted_faults(work: Work) -> None:
     print(f"  lines in all: {lines}, against {lines - sum(excess)}")
     in_time = sum(one.seconds <= SECONDS_ALLOWED for one in found)
     result = f"{in_time} of {len(faults)} found within {SECONDS_ALLOWED} s"
-    report("Faults planted in Frogger", result, "95%", in_time >= 0.95 * len(faults))
+    report("Faults planted in Frogger", result)

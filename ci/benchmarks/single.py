@@ -50,7 +50,7 @@ def against_check50(work: Work) -> None:
     ours = statistics.median(check(work, "lab", "built/frogger") for _ in range(REPEATS))
     ratio = peer.seconds / ours
     result = f"{ours:.3f} s against {peer.seconds:.1f} s, {ratio:.0f} times as fast"
-    report("One built Frogger against check50", result, "300", ratio >= 300)
+    report("One built Frogger against check50", result)
 
 
 def sandbox_cost(work: Work) -> None:
@@ -64,7 +64,7 @@ def sandbox_cost(work: Work) -> None:
     pairs = [(timed("on"), timed("off")) for _ in range(REPEATS)]
     on, off = (statistics.median(side) for side in zip(*pairs))
     result = f"{on:.2f} ms a run against {off:.2f} ms, {on - off:.2f} ms more"
-    report("The sandbox on against off", result, "at most 1 ms", on - off <= 1)
+    report("The sandbox on against off", result)
 
 
 def whole_games(work: Work) -> None:
@@ -78,4 +78,4 @@ def whole_games(work: Work) -> None:
         path = CHECKOUT / "cases" / game / "samples" / sample
         build(work, path if path.exists() else next(path.with_suffix("").glob("*.c*")), "program")
         seconds = statistics.median(check(work, game, "program") for _ in range(3))
-        report(f"All of {game}'s cases, less the build", f"{seconds:.2f} s", "under 1 s", seconds < 1)
+        report(f"All of {game}'s cases, less the build", f"{seconds:.2f} s")

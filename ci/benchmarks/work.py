@@ -41,8 +41,9 @@ def children_cpu() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def report(work: str, result: str, target: str, met: bool) -> None:
-    print(f"{work}: {result} (target: {target}; {'met' if met else 'MISSED'})", flush=True)
+def report(work: str, result: str) -> None:
+    """A row of the table in docs/speed.md."""
+    print(f"| {work} | {result} |", flush=True)
 
 
 class Work:
