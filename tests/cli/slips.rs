@@ -91,7 +91,7 @@ fn a_slip_in_hidden_cases_alone_gives_nothing_away() {
             .stdout(contains("secret").not());
     }
     project.write("class/ada/mine.py", project.read("mine.py"));
-    let graded = &project.grade(&["lab", "class"])[0];
+    let graded = &project.grade(&[])[0];
     assert_eq!(
         (&graded["score"], &graded["slips"][0]["actual"]),
         (&json!(98.0), &json!("That is a secretely large sum."))

@@ -55,20 +55,23 @@ fn ends_clause(text: &Text, token: usize) -> bool {
 fn score(expected: &Text, at: usize, actual: &Text, other: usize) -> u16 {
     let (wanted, printed) = (&expected.tokens[at], &actual.tokens[other]);
     let is_short = |token: &Token| token.text.chars().nth(1).is_none();
+    let [clause, printed_clause] = [&expected.clauses[wanted.clause], &actual.clauses[printed.clause]];
+    let starts = starts_clause(expected, at) && starts_clause(actual, other);
+    let ends = ends_clause(expected, at) && ends_clause(actual, other);
     let likeness = match (wanted.role, printed.role) {
-        (Role::Number | Role::Echo, _) if wanted.key == printed.key => 16,
-        _ if wanted.key == printed.key => 12,
-        (Role::Number, Role::Number) | (Role::Cell, Role::Cell) => 6,
+        (Role::Number | Role::Echo, _) if wanted.key == printed.key => 20,
+        _ if wanted.key == printed.key => 16,
+        (Role::Number, Role::Number) | (Role::Cell, Role::Cell) => 8,
         (Role::Number, _) | (_, Role::Number) => return 0,
         (Role::Cell, _) if is_short(printed) => 2,
         (Role::Cell, _) | (_, Role::Cell) => return 0,
-        (Role::Word, Role::Word) if look_alike(wanted.text, printed.text) => 6,
-        _ => 2,
+        (Role::Word, Role::Word) if look_alike(wanted.text, printed.text) => 8,
+        (Role::Echo, _) => 2,
+        // Unlike words pair only so that their clauses do. Pairing them all would pull words across clauses.
+        _ if starts => 3 + u16::from(clause.has_mark == printed_clause.has_mark),
+        _ => return u16::from(ends),
     };
-    let is_same_clause = expected.clauses[wanted.clause].key == actual.clauses[printed.clause].key;
-    let likeness = likeness + 4 * u16::from(is_same_clause);
-    let starts = starts_clause(expected, at) && starts_clause(actual, other);
-    likeness + u16::from(starts) + u16::from(ends_clause(expected, at) && ends_clause(actual, other))
+    likeness + 4 * u16::from(clause.key == printed_clause.key) + u16::from(starts) + u16::from(ends)
 }
 
 /// A quick guess that one is the other misspelt.

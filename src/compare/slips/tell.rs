@@ -92,7 +92,7 @@ impl Marked<'_> {
             let (left, right) = match site {
                 Site::Tail(left) => (Some(left), None),
                 Site::Head(right) => (None, Some(right)),
-                Site::Breaks(left, right) | Site::Inline(left, right) => (Some(left), Some(right)),
+                Site::Breaks(left, right) | Site::Inline(left, right) => (Some(left), Some(right).filter(|&edge| edge != Edge::Read)),
                 _ => (None, None),
             };
             if is_addition(site) {

@@ -154,6 +154,16 @@ fn fixed_text_may_be_misspelt_reworded_added_or_left_out() {
 }
 
 #[test]
+fn fixed_text_may_share_no_word_with_the_reference() {
+    let edits =
+        [("Welcome to Adder!", "Hello"), ("First: ", "One? "), ("Second: ", "Two? "), ("Sum:", "Total =")];
+    for feed in [Feed::Typed, Feed::Redirected] {
+        let outcome = grade(feed, &SUMS, &edits);
+        assert_eq!((outcome.learned.slips.len(), outcome.earned), (4, vec![true; 4]));
+    }
+}
+
+#[test]
 fn an_answer_may_differ_in_presentation_or_by_a_near_misspelling() {
     assert_one_slip_each(
         &SUMS,
