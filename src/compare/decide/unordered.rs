@@ -61,14 +61,36 @@ pub fn first_not_contained(expected: &[Line], actual: &[Line], rules: &Compare) 
         shapes.entry(shape(line)).and_modify(|alike| alike.push(index));
     }
     let output: Vec<_> = pieces(&output).collect();
-    shapes.into_iter().find_map(|(shape, wanted)| {
+    let places = places_of_shapes(&shapes.keys().map(Vec::as_slice).collect::<Vec<_>>(), &output);
+    shapes.into_values().zip(places).find_map(|(wanted, runs)| {
         let lines = cut(expected, &wanted);
-        let runs: Vec<_> = output.windows(shape.len()).filter(|run| has_shape(run, &shape)).collect();
         let fits = |e: usize, a: usize| is_in_run(&lines[e], runs[a], |e, a| within(e, a, tolerance));
         let mut pairing = Pairing::new(&lines, &runs, tolerance, fits);
         let is_absent = |&line: &usize| !pairing.place(line) && rare.contains(keys[wanted[line]]);
         (0..wanted.len()).find(is_absent).map(|line| wanted[line])
     })
+}
+
+/// For each shape, the runs of the output that have it. Only places with the shape's longest text are tried.
+fn places_of_shapes<'a>(shapes: &[&[&str]], output: &'a [Piece<'a>]) -> Vec<Vec<&'a [Piece<'a>]>> {
+    let longest = |shape: &&[&str]| (0..shape.len()).max_by_key(|&index| shape[index].len()).unwrap_or(0);
+    let anchors: Vec<_> = shapes.iter().map(longest).collect();
+    let texts = shapes.iter().zip(&anchors).map(|(shape, &anchor)| shape[anchor]);
+    let finder = AhoCorasick::new(texts).expect("outputs are far smaller than its limits");
+    let mut places = vec![Vec::new(); shapes.len()];
+    for (at, (text, _)) in output.iter().enumerate() {
+        for shape in finder
+            .find_overlapping_iter(text)
+            .map(|found| found.pattern().as_usize())
+            .collect::<BTreeSet<_>>()
+        {
+            let run = at
+                .checked_sub(anchors[shape])
+                .and_then(|start| output.get(start..start + shapes[shape].len()));
+            places[shape].extend(run.filter(|run| has_shape(run, shapes[shape])));
+        }
+    }
+    places
 }
 
 /// The `parts` that are in `output` less often than in `expected`: `a 1` is twice in `a 1` and `a 10`.
