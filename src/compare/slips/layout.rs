@@ -29,7 +29,7 @@ impl Gap<'_> {
     pub fn is_harmless(&self, site: Site, input: &str, is_on_screen: bool) -> bool {
         let (left, right) = match site {
             Site::Tail(left) => (left.class(), None),
-            Site::Head(right) => (None, right.class()),
+            Site::Head(right, _) => (None, right.class()),
             Site::Inline(left, right) | Site::Breaks(left, right) => (left.class(), right.class()),
             _ => return false,
         };
@@ -42,7 +42,7 @@ impl Gap<'_> {
                 both.iter().any(|text| !["", " "].contains(&text.as_str()))
             }
             Site::Breaks(..) => is_cell(left) && is_cell(right),
-            Site::Head(_) if is_cell(right) => {
+            Site::Head(..) if is_cell(right) => {
                 both.iter().any(|text| !text.trim().is_empty()) || expected.len() > 1
             }
             _ => false,
@@ -70,7 +70,7 @@ impl Gap<'_> {
             !first_mark.trim().is_empty() && input.contains(&[word, first_mark].concat())
         });
         let is_leading =
-            !layout.is_empty() && (!marks.is_empty() || matches!(site, Site::Head(Edge::Value(..))));
+            !layout.is_empty() && (!marks.is_empty() || matches!(site, Site::Head(Edge::Value(..), _)));
         ends_word || after.is_some_and(|word| is_leading && input.contains(&[layout, word].concat()))
     }
 }

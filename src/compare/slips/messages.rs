@@ -14,6 +14,9 @@ use crate::model::Form;
 /// With fewer cases, text that is the same in all of them may still be an answer.
 const ENOUGH_CASES: usize = 3;
 
+/// Output with more messages than this is data that looks like words.
+const MOST_COMPARED: usize = 2000;
+
 pub type Id = usize;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -156,10 +159,18 @@ impl Messages {
         }
     }
 
+    /// Whether the words are mostly those of another message, which some cases lack, and less those of this one.
+    pub fn resembles_another(&self, id: Id, words: &[String]) -> bool {
+        let shared = |message: &Message| message.words.iter().filter(|word| words.contains(word)).count();
+        let own = shared(&self.all[id]);
+        let mut others = self.all.iter().take(MOST_COMPARED).filter(|other| other.freedom < Freedom::Frame);
+        others.any(|other| {
+            shared(other) > own.max(2) && shared(other) * 4 >= other.words.len().max(words.len()) * 3
+        })
+    }
+
     /// The messages that may stand in this one's place and are much like it, as "Too low" is like "Too high".
     pub fn rivals(&self, id: Id) -> impl Iterator<Item = &Message> {
-        /// Output with more messages than this is data that looks like words.
-        const MOST_COMPARED: usize = 2000;
         let message = &self.all[id];
         self.all.iter().take(MOST_COMPARED).filter(move |other| {
             let shared = message.words.iter().filter(|word| other.words.contains(word)).count();

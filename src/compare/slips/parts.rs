@@ -6,7 +6,7 @@ use super::align::align;
 use super::clauses::{READ, Role, Text, Token};
 use super::layout::{Gap, is_same};
 use super::messages::{Freedom, Id};
-use super::sites::{Class, Edge, Site, Sites, Variant};
+use super::sites::{Class, Edge, Setting, Site, Sites, Variant};
 use super::stretch::{Place, Stretch};
 use super::wording::{Printed, Wordings};
 use crate::compare::decide::prompts::{asks, wording};
@@ -195,16 +195,23 @@ impl<'a> Cutter<'a, '_> {
         match (&variant, site) {
             (Some(variant), _) => self.sites.see_harmless(variant, self.stretch.run),
             // A wrong answer in an answer's place says nothing of how the program words the right one.
-            (None, Site::Wording { message, .. })
+            (None, Site::Wording(message, _))
                 if self.wordings.messages.all[message].freedom < Freedom::Fixed => {}
             (None, _) => self.sites.see_wrong(site),
         }
         variant
     }
 
-    fn wording_site(&mut self, message: Id) -> Site {
+    fn wording_site(&mut self, message: Id, clause: usize) -> Site {
         let is_later = !self.state.seen.insert(message) && self.wordings.messages.all[message].is_prompt;
-        Site::Wording { message, is_later }
+        Site::Wording(message, Setting { lead: self.lead(clause), is_later })
+    }
+
+    /// The message just before one, unless it is an answer: how a message is worded must not depend on those.
+    fn lead(&self, clause: usize) -> Option<Id> {
+        self.of_clause.get(clause)?.as_ref()?;
+        let before = clause.checked_sub(1).filter(|&before| !self.expected.clauses[before].before_read)?;
+        self.of_clause[before].filter(|&id| self.wordings.messages.all[id].freedom >= Freedom::Frame)
     }
 
     /// `after` is the index of the expected token that follows.
@@ -212,7 +219,7 @@ impl<'a> Cutter<'a, '_> {
         let tokens = &self.expected.tokens;
         let neighbours = match site {
             Site::Tail(_) => after - 1..after,
-            Site::Head(_) => after..after + 1,
+            Site::Head(..) => after..after + 1,
             _ => after.saturating_sub(1)..after + 1,
         };
         if !self.are_recognised(neighbours) {
@@ -227,7 +234,7 @@ impl<'a> Cutter<'a, '_> {
             let is_written =
                 |edge| if let Edge::Message(id) = edge { self.wordings.is_written(id) } else { true };
             let edges_are_written = match site {
-                Site::Tail(edge) | Site::Head(edge) => is_written(edge),
+                Site::Tail(edge) | Site::Head(edge, _) => is_written(edge),
                 Site::Inline(left, right) => is_written(left) && is_written(right),
                 _ => true,
             };
@@ -250,7 +257,7 @@ impl<'a> Cutter<'a, '_> {
         let [tail, breaks, head] = split_at_breaks(wanted, after == 0);
         if has_break {
             self.sites.expect(Site::Breaks(left, right), breaks);
-            self.sites.expect(Site::Head(right), head);
+            self.sites.expect(Site::Head(right, self.lead(omitted.start)), head);
             (after > 0).then(|| self.sites.expect(Site::Tail(left), tail));
         } else {
             self.sites.expect(Site::Inline(left, right), wanted);
@@ -288,7 +295,12 @@ impl<'a> Cutter<'a, '_> {
         if has_break && has_printed_break {
             let [_, printed_breaks, printed_head] = split_at_breaks(printed, true);
             self.layout(Site::Breaks(left, right), [breaks, printed_breaks], after, Shape::Break);
-            self.layout(Site::Head(right), [head, printed_head], after, Shape::Text);
+            self.layout(
+                Site::Head(right, self.lead(omitted.start)),
+                [head, printed_head],
+                after,
+                Shape::Text,
+            );
         } else {
             let site = if has_break { Site::Breaks(left, right) } else { Site::Inline(left, right) };
             self.layout(site, [wanted, printed], after, Shape::Text);
@@ -360,7 +372,7 @@ impl<'a> Cutter<'a, '_> {
                     self.wordings.messages.all[id].words.len() > 1 && self.state.output.contains(&text);
                 let is_harmless =
                     !is_moved && self.wordings.allows_leaving_out(id, self.expected.tokens_of(clause));
-                let site = self.wording_site(id);
+                let site = self.wording_site(id, clause);
                 self.see(site, Some((String::new(), is_harmless)))
             });
             let (actual, variants) = (std::mem::take(&mut printed), Vec::from_iter(variant));
@@ -410,7 +422,7 @@ impl<'a> Cutter<'a, '_> {
             (if is_prompt { text.replace(char::is_numeric, "") } else { text }, is_harmless)
         });
         let is_recognised = variant.as_ref().is_none_or(|(_, is_harmless)| *is_harmless);
-        let site = self.wording_site(id);
+        let site = self.wording_site(id, clause);
         let variant = self.see(site, variant);
         worded.into_iter().for_each(|index| self.parts[index].variants.extend(variant.clone()));
         is_recognised

@@ -31,17 +31,13 @@ pub enum Class {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Site {
-    /// A loop's first prompt is often written apart from its later ones, so the two are kept apart.
-    Wording {
-        message: Id,
-        is_later: bool,
-    },
+    Wording(Id, Setting),
     /// The layout at the end of a line.
     Tail(Edge),
     /// The line breaks between two lines.
     Breaks(Edge, Edge),
-    /// The layout at the start of a line.
-    Head(Edge),
+    /// The layout at the start of a line, with the fixed text that leads up to it.
+    Head(Edge, Option<Id>),
     Inline(Edge, Edge),
     /// Zeros after a decimal point.
     Decimals(Edge),
@@ -52,12 +48,23 @@ pub enum Site {
     Asking(Edge, Edge),
 }
 
+/// A program may print one message from several places in its source, each in its own way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Setting {
+    /// The fixed text that leads up to it, as a menu does to its prompt.
+    pub lead: Option<Id>,
+    /// It is a prompt that has come up before in this run. A loop's first is often written apart.
+    pub is_later: bool,
+}
+
 /// One way of printing a site. An empty wording is a message left out.
 pub type Variant = (Site, String);
 
 #[derive(Default)]
 pub struct Sites {
     records: HashMap<Site, Record>,
+    /// The messages that the program gets right somewhere.
+    printed: HashSet<Id>,
     runs: HashSet<usize>,
     runs_with_added_prompts: HashSet<usize>,
 }
@@ -114,6 +121,9 @@ impl Sites {
 
     pub fn see_right(&mut self, site: Site) {
         self.records.entry(site).or_default().is_ever_right = true;
+        if let Site::Wording(message, _) = site {
+            self.printed.insert(message);
+        }
     }
 
     /// Something that is no slip stands where fixed text should.
@@ -134,10 +144,7 @@ impl Sites {
         let Some(record) = self.records.get(site) else { return false };
         let is_usual = record.harmless.get(text).is_some_and(|count| count * 2 > record.changes);
         let is_sound = match *site {
-            Site::Wording { message, is_later } if text.is_empty() => {
-                let other = self.records.get(&Site::Wording { message, is_later: !is_later });
-                other.is_none_or(|other| !other.is_ever_right)
-            }
+            Site::Wording(message, _) if text.is_empty() => !self.printed.contains(&message),
             Site::Asking(..) => self.runs_with_added_prompts.len() * 2 > self.runs.len(),
             Site::Inline(left, right) if text.contains('\n') => {
                 !self.separates_values(Site::Breaks(left, right))

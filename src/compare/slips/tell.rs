@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
 use super::clauses::READ;
+use super::messages::Id;
 use super::parts::{Part, Shape};
 use super::sites::{Edge, Site};
+use crate::compare::decide::prompts::wording;
 use crate::compare::decide::text::{Kind, tokens};
 
 /// The parts of one stretch, and the site at which each one slipped, if it did.
@@ -26,6 +28,7 @@ pub struct Group {
 #[derive(PartialEq, Eq, Hash)]
 enum Link {
     Site(Site),
+    Message(Id),
     /// The same word changed in the same way, in any message.
     Words([String; 2]),
     /// Spaces for tabs, or the reverse.
@@ -91,19 +94,16 @@ impl Marked<'_> {
             let edit = edit(&part.expected.replace(READ, ""), &part.actual.replace(READ, ""));
             let (left, right) = match site {
                 Site::Tail(left) => (Some(left), None),
-                Site::Head(right) => (None, Some(right)),
-                Site::Breaks(left, right) | Site::Inline(left, right) => (Some(left), Some(right).filter(|&edge| edge != Edge::Read)),
+                Site::Head(right, _) => (None, Some(right)),
+                Site::Breaks(left, right) | Site::Inline(left, right) => {
+                    (Some(left), Some(right).filter(|&edge| edge != Edge::Read))
+                }
                 _ => (None, None),
             };
             if is_addition(site) {
-                links.push(Link::Words([String::new(), part.actual.replace(READ, "").trim().to_owned()]));
+                links.push(Link::Words([String::new(), wording(&part.actual.replace(READ, ""))]));
             }
-            links.extend(
-                part.beside
-                    .into_iter()
-                    .flatten()
-                    .map(|message| Link::Site(Site::Wording { message, is_later: false })),
-            );
+            links.extend(part.beside.into_iter().flatten().map(Link::Message));
             let has_tab = edit.each_ref().map(|text| text.contains('\t'));
             links.extend(
                 (has_tab[0] != has_tab[1] && edit.iter().all(|text| text.trim().is_empty()))
@@ -111,14 +111,13 @@ impl Marked<'_> {
             );
             links.extend(left.map(|edge| Link::Layout(false, edge, edit.clone())));
             links.extend(right.map(|edge| Link::Layout(true, edge, edit.clone())));
-            links.push(Link::Site(match site {
-                Site::Wording { message, .. } => Site::Wording { message, is_later: false },
-                Site::Asking(..) => Site::Asking(Edge::Read, Edge::Read),
-                Site::Decimals(_) => Site::Decimals(Edge::Start),
-                site => site,
-            }));
-            if edit.iter().any(|text| text.contains(char::is_alphabetic))
-                || matches!(site, Site::Wording { .. })
+            links.push(match site {
+                Site::Wording(message, _) => Link::Message(message),
+                Site::Asking(..) => Link::Site(Site::Asking(Edge::Read, Edge::Read)),
+                Site::Decimals(_) => Link::Site(Site::Decimals(Edge::Start)),
+                site => Link::Site(site),
+            });
+            if edit.iter().any(|text| text.contains(char::is_alphabetic)) || matches!(site, Site::Wording(..))
             {
                 links.extend(with_context(part, edit).map(Link::Words));
             }

@@ -119,6 +119,7 @@ impl<'a> Wordings<'a> {
         let keeps_meaning = (negations == printed_negations || message.is_prompt && message.is_constant)
             && keeps_values(message, &dropped, &added, asks(printed.texts[1]))
             && !swaps_labels(printed, &dropped, &added)
+            && !self.messages.resembles_another(id, &wording)
             && self.keeps_what_tells_it_apart(id, &wording)
             && !self.holds_an_answer(&words(&added), message)
             && (message.is_prompt || !self.is_reference_text(&wording, message))

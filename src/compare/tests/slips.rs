@@ -196,6 +196,7 @@ fn values_and_other_answers_are_never_slips() {
             ("Goodbye.\n", "That is below zero now!\nGoodbye.\n"),
             ("Goodbye.\n", "Goodbye.\n0\n"),
             ("Sum: 7", "Sum: 7 or 8"),
+            ("Goodbye.", "That is below nought now!"),
             ("is even", "is even or odd"),
             ("Goodbye.", "Goodbye.\0"),
         ],
@@ -251,6 +252,16 @@ fn a_change_in_only_some_runs_is_no_slip() {
             "{to}"
         );
     }
+}
+
+#[test]
+fn a_prompt_may_slip_under_one_menu_and_not_under_another() {
+    let runs =
+        [1, 2, 3].map(|n| format!("{n} q => Pick a level\nChoice: |{n}0\nPlay or quit\nChoice: |Bye\n"));
+    assert_one_slip_each(
+        &runs.each_ref().map(String::as_str),
+        &[("quit\n", "quit\n\t"), ("quit\nChoice", "quit\nChoise")],
+    );
 }
 
 #[test]
