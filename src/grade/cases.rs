@@ -1,5 +1,7 @@
 //! Tries one program on every case, and judges each run in view of the slips that all of them show.
 
+mod habits;
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rayon::prelude::*;
@@ -31,6 +33,12 @@ pub fn judge_program(
     program: &Program,
     cases: &[(&Case, &Baseline)],
 ) -> (Vec<Judged>, Vec<Slip>) {
+    let (mut judged, slips) = judge_cases(judge, program, cases);
+    habits::explain(judge, program, &mut judged, |mended| judge_cases(judge, mended, cases).0);
+    (judged, slips)
+}
+
+fn judge_cases(judge: &Judge, program: &Program, cases: &[(&Case, &Baseline)]) -> (Vec<Judged>, Vec<Slip>) {
     // Threads take over each other's work, so each span names its parent and does not inherit one.
     let parent = Span::current().id();
     let span = |case: &Case| debug_span!(parent: parent.clone(), "case", name = case.name).entered();

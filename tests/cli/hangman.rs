@@ -147,6 +147,22 @@ fn the_courses_prose_and_a_header_without_labels_earn_full_marks() {
 }
 
 #[test]
+fn flushing_the_input_is_named_only_where_it_is_the_cause() {
+    let flush = ("if (scanf(\" %c\"", "fflush(stdin);\n        if (scanf(\"%c\"");
+    let class = [check_variant("hangman", "right-c/hangman.c", &[flush])];
+    let case = result(&class, "hangman", "five misses");
+    assert!(case["explanation"].as_str().unwrap().starts_with("fflush(stdin) drops unread input"), "{case}");
+    assert_eq!((&case["cause"], &case["location"]["line"]), (&"leftover-newline".into(), &58.into()));
+    assert_eq!(case["score"], 0.0);
+
+    let harmless = ("if (scanf(\" %c\"", "fflush(stdin);\n        if (scanf(\" %c\"");
+    let class =
+        [check_variant("hangman", "right-c/hangman.c", &[harmless, ("MAX_MISSES 5", "MAX_MISSES 6")])];
+    let case = result(&class, "hangman", "five misses");
+    assert!(case["verdict"] != "pass" && !case.to_string().contains("fflush"), "{case}");
+}
+
+#[test]
 fn it_can_be_played_with_no_word_file() {
     let played =
         Project::new().gradeline(&["play", "hangman"]).write_stdin("\nyes\nj\nq\nv\nx\nz\nno\n").assert();

@@ -3,6 +3,7 @@
 mod build;
 mod crashes;
 mod grammar;
+mod habits;
 mod headers;
 mod scan;
 mod shapes;

@@ -1,0 +1,56 @@
+//! Names a habit from another system, such as `fflush(stdin)`, where it is what makes a case fail.
+//!
+//! Having the habit proves nothing. The program is built again with it working as the student expects, and the
+//! habit is named only in the cases where that program gets further. No verdict or score changes.
+
+use super::Judged;
+use crate::compare::printable;
+use crate::files::decode;
+use crate::grade::judge::Judge;
+use crate::grade::program::{Built, Program};
+use crate::model::{Cause, DataFile, Location, Verdict};
+
+/// `judge_all` tries another program on the same cases.
+pub fn explain(
+    judge: &Judge,
+    program: &Program,
+    judged: &mut [Judged],
+    judge_all: impl Fn(&Program) -> Vec<Judged>,
+) {
+    let Some(language) = program.language().filter(|_| judged.iter().any(has_failed)) else { return };
+    for habit in language.habits() {
+        let mut places = Vec::new();
+        let mend = |file: &DataFile| {
+            let mended = language.reading(&file.name).and_then(|_| (habit.as_intended)(&decode(&file.bytes)));
+            let Some((text, lines)) = mended else { return file.clone() };
+            places.extend(
+                lines.into_iter().map(|line| Location { file: printable(file.name.as_bytes()), line }),
+            );
+            DataFile { bytes: text.into_bytes().into(), ..file.clone() }
+        };
+        let sources = program.sources.iter().map(mend).collect();
+        let built = (!places.is_empty())
+            .then(|| judge.programs().build_sources(sources, &judge.assignment.recipe, false));
+        let Some(Ok(Built::Program(mended))) = built else { continue };
+        for (own, _) in
+            judged.iter_mut().zip(judge_all(&mended)).filter(|(own, other)| gets_further(other, own))
+        {
+            let judgement = &mut own.judgement;
+            judgement.notes.extend(judgement.explanation.replace(habit.explanation.to_owned()));
+            judgement.cause = Some(Cause::LeftoverNewline);
+            // Of several places, we do not know which mattered.
+            judgement.location = places.first().filter(|_| places.len() == 1).cloned();
+        }
+        judge.programs().save(&mended);
+    }
+}
+
+fn has_failed(case: &Judged) -> bool {
+    !case.only_slips && !matches!(case.judgement.verdict, Verdict::Pass | Verdict::GraderError)
+}
+
+fn gets_further(mended: &Judged, original: &Judged) -> bool {
+    let fails_later =
+        original.judgement.turn.zip(mended.judgement.turn).is_some_and(|(before, after)| after > before);
+    has_failed(original) && (mended.only_slips || mended.judgement.passed() || fails_later)
+}
