@@ -9,7 +9,7 @@ use super::trial::{Trial, replay_of};
 use crate::compare::printable;
 use crate::error::Error;
 use crate::language::Crash;
-use crate::model::{Budget, Case, Cause, Ending, Location, Transcript, Verdict};
+use crate::model::{Budget, Case, Cause, Ending, Input, Location, Transcript, Verdict};
 
 /// The exception or panic that ended a program, as its runtime reported it.
 pub fn uncaught(program: &Program, run: &Transcript) -> Option<Crash> {
@@ -26,6 +26,7 @@ pub fn explain(executor: &Executor, program: &Program, case: &Case, trial: &mut 
     else {
         return;
     };
+    let read_ahead = crash.if_read_ahead.filter(|_| survives_typing(executor, program, case, trial));
     let judgement = &mut trial.judgement;
     judgement.location =
         crash.place.as_ref().map(|(file, line)| Location { file: printable(file.as_bytes()), line: *line });
@@ -34,10 +35,20 @@ pub fn explain(executor: &Executor, program: &Program, case: &Case, trial: &mut 
         judgement.explanation = Some("the program used more memory than it is allowed".into());
         return;
     }
-    judgement.explanation = Some(match crash.plain {
+    judgement.explanation = Some(match read_ahead.or(crash.plain) {
         Some(plain) => format!("the program crashed because it {plain} ({})", crash.name),
         None => format!("the program crashed with {}", crash.name),
     });
+}
+
+/// Whether a program that crashed on redirected input gets to its end when the same lines are typed.
+fn survives_typing(executor: &Executor, program: &Program, case: &Case, trial: &Trial) -> bool {
+    let Input::Stdin(text) = &case.input else { return false };
+    let input = Input::Lines(String::from_utf8_lossy(text).lines().map(String::from).collect());
+    let budget = budget::for_student(case, program.language(), &trial.expected);
+    let plan = Plan { input: &input, ..Plan::of(case, budget, executor.pin_if_random(case)) };
+    (executor.execute(program, &plan, program))
+        .is_ok_and(|run| matches!(run.ending, Ending::Exited(_)) && uncaught(program, &run).is_none())
 }
 
 /// The exit status is not compared, so an exception after the last of the output fails nothing.

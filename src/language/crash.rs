@@ -27,6 +27,9 @@ pub struct Crash {
     pub plain: Option<&'static str>,
     /// The student's file and line.
     pub place: Option<(String, u32)>,
+    /// Stands in for `plain` if the input was redirected and the same lines, typed, cause no crash. A reader takes
+    /// all it can from a file but one line from a terminal, so only there does it starve a second reader.
+    pub if_read_ahead: Option<&'static str>,
 }
 
 pub const NO_STACK: &str = "ran out of stack, by endless recursion or a huge local array";
@@ -90,6 +93,7 @@ impl ReportReader {
             name: name.as_str().chars().take(200).collect(),
             plain: meaning.map(|index| self.report.meanings[index].1),
             place,
+            if_read_ahead: None,
         })
     }
 }

@@ -36,3 +36,30 @@ fn a_crash_is_explained_by_its_type_and_never_by_the_students_own_message() {
         assert!(verdict == "crash" && explanation.contains(&format!("crashed {words}")), "{name}: {result}");
     }
 }
+
+#[test]
+fn a_second_reader_of_redirected_input_is_named_only_where_it_is_the_cause() {
+    let cases =
+        r#"cases: [{name: two, stdin: "3\n4\n", expect: "7"}, {name: short, stdin: "3\n", expect: "3"}]"#;
+    let project = Project::with_assignment(cases);
+    let reads = [
+        ("a", "new Scanner(System.in).nextInt()", "a second Scanner"),
+        (
+            "b",
+            "Integer.parseInt(new BufferedReader(new InputStreamReader(System.in)).readLine())",
+            "a second reader",
+        ),
+    ];
+    for (id, read, _) in reads {
+        let source = format!(
+            "import java.io.*; import java.util.*;\nclass M {{ static int read() throws Exception {{ return {read}; }}\n\
+             public static void main(String[] x) throws Exception {{ System.out.println(read() + read()); }} }}"
+        );
+        project.write(&format!("class/{id}/M.java"), source);
+    }
+    for (result, (.., named)) in project.grade(&[]).iter().zip(reads) {
+        let [(verdict, starved), (_, short)] = [0, 1].map(|case| outcome(result, case));
+        assert!(verdict == "crash" && starved.contains(named), "{starved}");
+        assert!(short.contains("because it read") && !short.contains("second"), "{short}");
+    }
+}

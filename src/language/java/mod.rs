@@ -17,6 +17,7 @@ use super::crash::{
 };
 use super::toolchain::ask;
 use super::*;
+use crate::model::DataFile;
 
 pub static PROFILE: Profile = Profile {
     title: "Java",
@@ -60,11 +61,7 @@ pub static PROFILE: Profile = Profile {
         unbuffered: &[],
     }),
     allowance: Allowance { extra_cpu: Duration::from_secs(2), memory: 512 << 20 },
-    crashes: Crashes {
-        read: |errors, sources| TRACE.read(errors, sources),
-        abort: |_| None,
-        sanitizer: None,
-    },
+    crashes: Crashes { read: read_crash, abort: |_| None, sanitizer: None },
     grammar: grammar::GRAMMAR,
 };
 
@@ -87,6 +84,24 @@ static TRACE: LazyLock<ReportReader> = LazyLock::new(|| {
     }
     .reader()
 });
+
+fn read_crash(errors: &str, sources: &[DataFile]) -> Option<Crash> {
+    let crash = TRACE.read(errors, sources)?;
+    let mentions = |name: &str| sources.iter().any(|file| source::text(file).contains(name));
+    let if_read_ahead = match crash.plain {
+        Some(NO_INPUT) => Some(
+            "made a second Scanner for System.in after the first had taken all the redirected input; \
+             make one Scanner and use it everywhere",
+        ),
+        // `readLine` gives null at the end of input.
+        Some(NULL | NOT_A_NUMBER) if mentions("readLine") => Some(
+            "made a second reader for System.in after the first had taken all the redirected input; \
+             make one BufferedReader and use it everywhere",
+        ),
+        _ => None,
+    };
+    Some(Crash { if_read_ahead, ..crash })
+}
 
 fn locate() -> Option<Installation> {
     let mut javac = on_path("javac").next()?.canonicalize().ok()?;

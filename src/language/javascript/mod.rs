@@ -98,7 +98,7 @@ static UNCAUGHT: LazyLock<ReportReader> = LazyLock::new(|| {
 fn read_crash(errors: &str, sources: &[DataFile]) -> Option<Crash> {
     const FULL: &str = "JavaScript heap out of memory";
     match errors.lines().any(|line| line.starts_with("FATAL ERROR: ") && line.ends_with(FULL)) {
-        true => Some(Crash { name: FULL.into(), plain: Some(HEAP_FULL), place: None }),
+        true => Some(Crash { name: FULL.into(), plain: Some(HEAP_FULL), place: None, if_read_ahead: None }),
         false => UNCAUGHT.read(errors, sources),
     }
 }
