@@ -32,7 +32,7 @@ fn a_failure_after_a_refusal_is_told_as_that_to_the_student_and_the_instructor()
     let causes = [0, 1, 2, 3, 4].map(|student| class[student]["cases"][0]["cause"].as_str());
     assert_eq!(causes, [Some("refused"), Some("refused"), None, Some("crash"), Some("no-output")]);
     assert!(class[0]["cases"][0].get("location").is_none());
-    assert!(project.read("out/index.html").contains("A refusal by the sandbox"));
+    assert!(project.read("out/report/index.html").contains("A refusal by the sandbox"));
     project
         .gradeline(&["check", "lab", "class/ada.c"])
         .assert()

@@ -1,6 +1,7 @@
 //! What the kernel says about a run's processes. They may vanish at any moment, so all is optional.
 
 use std::fs;
+use std::io::Read;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
@@ -22,7 +23,10 @@ fn numbered(folder: &str) -> impl Iterator<Item = i32> + use<> {
 }
 
 fn read(process: i32, name: &str) -> Option<String> {
-    Some(String::from_utf8_lossy(&fs::read(format!("/proc/{process}/{name}")).ok()?).into_owned())
+    // These files claim to be empty, so `fs::read` would ask their size and then read them in small pieces.
+    let mut bytes = Vec::with_capacity(4096);
+    fs::File::open(format!("/proc/{process}/{name}")).ok()?.take(u64::MAX).read_to_end(&mut bytes).ok()?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 pub struct Stat {

@@ -19,8 +19,11 @@ const FLAG: &str = "--try-protection";
 const STAY: &str = "stay";
 /// The exit status of an attempt that was refused.
 const REFUSED: u8 = 42;
+const CPU_IS_LIMITED: &str = "CPU time is limited";
+/// For that trial alone, since on a slow machine any of the others could use this much.
+const LITTLE_CPU: Duration = Duration::from_millis(200);
 const BUDGET: Budget = Budget {
-    cpu: Duration::from_millis(200),
+    cpu: Duration::from_secs(10),
     wall: Duration::from_secs(5),
     memory: 48 << 20,
     output: 64 << 10,
@@ -83,7 +86,7 @@ const TRIALS: &[Trial] = &[
         },
     },
     Trial {
-        protection: "CPU time is limited",
+        protection: CPU_IS_LIMITED,
         attempt: |_, _| {
             let start = std::time::Instant::now();
             while start.elapsed() < Duration::from_secs(30) {}
@@ -148,7 +151,10 @@ pub fn try_protections(runner: &Runner) -> Result<Vec<(&'static str, bool)>> {
             command: &command,
             folder: &runner.scratch.folder()?,
             feed,
-            budget: BUDGET,
+            budget: Budget {
+                cpu: if trial.protection == CPU_IS_LIMITED { LITTLE_CPU } else { BUDGET.cpu },
+                ..BUDGET
+            },
             pin: None,
         })?;
         Ok((trial.protection, (trial.held)(&run)))
