@@ -59,6 +59,18 @@ def python_class(work: Work) -> None:
     against_loop(work, FROGGERS / "right-python.py", 50, commands, rounds=2)
 
 
+def javascript_class(work: Work) -> None:
+    # With this set, as behind some proxies, Node reads certificates at each start, and only in the loop.
+    commands = ("unset NODE_EXTRA_CA_CERTS", "node right-javascript.js")
+    against_loop(work, FROGGERS / "right-javascript.js", 50, commands, rounds=1)
+
+
+def go_class(work: Work) -> None:
+    # Go's own cache is under XDG_CACHE_HOME too, so the loop compiles what gradeline must.
+    commands = ("go build -o program right-go.go", "./program")
+    against_loop(work, FROGGERS / "right-go.go", 200, commands, rounds=1)
+
+
 def around(work: Work, short: tuple[str, int], long: tuple[str, int]) -> tuple[Timed, Timed]:
     """Each is a class and its number of full marks. The short one is timed before and after the long one."""
 

@@ -76,7 +76,9 @@ class Work:
     def write_class(self, name: str, sample: Path, students: int) -> int:
         """No two students' sources are the same. Returns how many there are."""
         students = max(1, round(students * self.size))
-        own = {".py": "STUDENT = {}", ".java": "class Student{} {{}}"}.get(sample.suffix, "int student = {};")
+        marks = {".py": "STUDENT = {}", ".java": "class Student{} {{}}"}
+        marks |= dict.fromkeys((".js", ".go"), "var student = {}")
+        own = marks.get(sample.suffix, "int student = {};")
         for number in range(students):
             self.write(f"{name}/{number:04}/{sample.name}", f"{sample.read_text()}\n{own.format(number)}\n")
         return students

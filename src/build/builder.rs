@@ -8,7 +8,7 @@ use super::entry::{Choice, language_of};
 use super::folder::is_native_program;
 use super::launch::{Start, is_tool};
 use super::request::some_of;
-use super::tools::{BuildFolder, Tools};
+use super::tools::{BuildFolder, Shelf, Tools};
 use super::{Artifact, Request, launch, prebuilt, repair, spare};
 use crate::assignment::Recipe;
 use crate::error::{Error, Result};
@@ -31,6 +31,11 @@ pub struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub fn new(runner: &'a Runner) -> Self {
         Self { tools: Tools::new(runner), working: Default::default() }
+    }
+
+    pub fn with_shelf(mut self, shelf: Option<Box<dyn Shelf>>) -> Self {
+        self.tools.shelf = shelf;
+        self
     }
 
     /// Names the tools that a build and its runs depend on, for the cache.

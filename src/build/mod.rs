@@ -20,3 +20,4 @@ pub use folder::{read_files, write_files};
 pub use launch::Start;
 pub use request::Request;
 pub use toolchain::require_tools;
+pub use tools::Shelf;

@@ -15,10 +15,17 @@ use crate::run::{Feed, Folder, Job, Runner};
 /// Of the folders that only save time. Each may hold tens of megabytes.
 const MOST_PREPARED: usize = 8;
 
+/// Keeps files from one run of gradeline to the next. Any failure is only a miss.
+pub trait Shelf: Sync {
+    fn load(&self, name: &str) -> Option<Vec<DataFile>>;
+    fn store(&self, name: &str, files: &[DataFile]);
+}
+
 pub struct Tools<'a> {
     pub runner: &'a Runner,
     pub toolchains: Toolchains<'a>,
     pub residents: Residents,
+    pub shelf: Option<Box<dyn Shelf>>,
     prepared: Mutex<Prepared>,
 }
 
@@ -34,6 +41,7 @@ impl<'a> Tools<'a> {
             runner,
             toolchains: Toolchains::new(runner),
             residents: Residents::default(),
+            shelf: None,
             prepared: Mutex::default(),
         }
     }
@@ -68,6 +76,21 @@ impl Shared for Tools<'_> {
             outcome.ok().map(|()| workspace.folder)
         };
         slot.get_or_init(fill).as_deref().map(PathBuf::from)
+    }
+
+    fn fill_from_cache(
+        &self,
+        name: &str,
+        folder: &dyn Workspace,
+        make: Preparation,
+    ) -> Result<(), BuildError> {
+        let Some(shelf) = &self.shelf else { return make(folder) };
+        if let Some(files) = shelf.load(name) {
+            return Ok(folder.write(&files)?);
+        }
+        make(folder)?;
+        shelf.store(name, &folder.read()?);
+        Ok(())
     }
 }
 

@@ -9,6 +9,9 @@ use std::time::SystemTime;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::build::Shelf;
+use crate::model::DataFile;
+
 pub type Key = [u8; blake3::OUT_LEN];
 
 const DEFAULT_MEBIBYTES: u64 = 1024;
@@ -87,6 +90,22 @@ impl Cache {
                 let _ = fs::remove_file(path);
             }
         }
+    }
+}
+
+/// The cache as the builder sees it.
+pub struct CacheShelf {
+    pub cache: Cache,
+    pub version: Key,
+}
+
+impl Shelf for CacheShelf {
+    fn load(&self, name: &str) -> Option<Vec<DataFile>> {
+        self.cache.load(&key(&(self.version, "shelf", name)))
+    }
+
+    fn store(&self, name: &str, files: &[DataFile]) {
+        self.cache.store(&key(&(self.version, "shelf", name)), &files);
     }
 }
 

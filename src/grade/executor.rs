@@ -15,6 +15,7 @@ use crate::compare::printable;
 use crate::error::{Error, ReferenceFailure, Result};
 use crate::intake::Submission;
 use crate::language::Entry;
+use crate::language::add_variable;
 use crate::model::{Budget, Case, Chance, Command, Ending, Input, Pin, Transcript, Typed};
 use crate::run::{Feed, Folder, Job, Runner, Script};
 
@@ -98,9 +99,7 @@ impl Executor<'_> {
             }
         };
         command.args.extend(plan.args.iter().map(|&arg| arg.to_owned()));
-        command
-            .environment
-            .extend(plan.environment.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())));
+        plan.environment.iter().for_each(|(name, value)| add_variable(&mut command, name, value));
         Ok((command, folder))
     }
 

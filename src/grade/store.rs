@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::cache::{Cache, Key, key};
+use super::cache::{Cache, CacheShelf, Key, key};
 use super::program::{Built, Program, Record};
 use crate::assignment::{Assignment, Recipe, Reference};
 use crate::build::{Artifact, Builder, Request};
@@ -35,11 +35,13 @@ impl<'a> ProgramStore<'a> {
     ) -> Result<Self> {
         let executable = std::env::current_exe().or_internal("cannot find gradeline's own executable")?;
         let stamp = fs::metadata(&executable).map(|file| (file.len(), file.modified().ok())).ok();
+        let version = key(&(env!("CARGO_PKG_VERSION"), stamp, &runner.identity));
+        let shelf = cache.and_then(Cache::open).map(|cache| Box::new(CacheShelf { cache, version }) as _);
         let mut store = Self {
             assignment,
-            builder: Builder::new(runner),
+            builder: Builder::new(runner).with_shelf(shelf),
             cache: cache.and_then(Cache::open),
-            version: key(&(env!("CARGO_PKG_VERSION"), stamp, &runner.identity)),
+            version,
             reference: None,
             checkers: BTreeMap::new(),
         };

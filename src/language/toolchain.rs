@@ -60,9 +60,11 @@ impl Toolchain {
 }
 
 /// Sets a variable. One whose name ends in `PATH` is a list, and keeps what it had, after `value`.
+/// One whose name ends in `_OPTIONS` keeps it before `value`, since the last of two options wins.
 pub fn add_variable(command: &mut Command, name: &str, value: &str) {
     match command.environment.iter_mut().find(|(other, _)| other == name) {
         Some((_, old)) if name.ends_with("PATH") && old != value => *old = format!("{value}:{old}"),
+        Some((_, old)) if name.ends_with("_OPTIONS") && old != value => *old = format!("{old} {value}"),
         Some((_, old)) => *old = value.to_owned(),
         None => command.environment.push((name.to_owned(), value.to_owned())),
     }

@@ -48,6 +48,14 @@ pub trait Shared {
     /// A folder that `make` fills once, when `name` has been asked for more than `after` times. None before that,
     /// and if it fails. `make` must use nothing of a student's, since every student gets the result.
     fn prepared(&self, name: &str, after: usize, make: Preparation) -> Option<PathBuf>;
+
+    /// Has `make` fill the folder, unless the cache has the files that it made under this name in an earlier run.
+    fn fill_from_cache(
+        &self,
+        name: &str,
+        folder: &dyn Workspace,
+        make: Preparation,
+    ) -> Result<(), BuildError>;
 }
 
 pub type Preparation<'a> = &'a dyn Fn(&dyn Workspace) -> Result<(), BuildError>;

@@ -7,6 +7,7 @@
 
 use std::fs::{self, File};
 use std::io::{Read, Write};
+use std::path::Path;
 use std::process::Command;
 
 use rayon::prelude::*;
@@ -48,13 +49,14 @@ fn programs() -> Vec<Program> {
 }
 
 /// What the program prints and its exit status, as a job of a shell on a terminal with all the input typed ahead.
-fn by_hand(project: &Project, program: &Program) -> (String, i32) {
+fn by_hand(project: &Project, program: &Program, cache: &Path) -> (String, i32) {
     project.write(&format!("hand/{}", program.file), &program.source);
     let in_folder = |name| {
         let mut command = project.process(name);
         command
             .current_dir(project.path("hand"))
             .env("LANG", "C.UTF-8")
+            .env("XDG_CACHE_HOME", cache)
             .env("TZ", "UTC0")
             .env("TERM", "dumb");
         for name in ["LC_ALL", "http_proxy", "HTTP_PROXY", "JAVA_TOOL_OPTIONS", "PYTHONUNBUFFERED"] {
@@ -108,16 +110,20 @@ fn living_in_session(session: u32) -> usize {
 }
 
 fn assert_same_both_ways(programs: &[Program], gradeline: impl Fn(&Project) -> Command + Sync) {
+    // One for all, since a toolchain may compile its library into it.
+    let cache = tempfile::TempDir::new().unwrap();
     let difference = |program: &Program| {
         let project = Project::new();
-        let (printed, status) = by_hand(&project, program);
+        let (printed, status) = by_hand(&project, program, cache.path());
         assert!(!printed.is_empty() && status < 100, "{}: {status}: {printed}", program.name);
         let case = json!({"name": "same", "input": INPUT, "expect": {"text": printed}});
         let assignment =
             json!({"compare": {"exact": true, "exit": status}, "limits": {"cpu": "10s"}, "cases": [case]});
         project.write("lab/assignment.yaml", assignment.to_string());
         project.write(&format!("work/{}", program.file), &program.source);
-        let result = check_with(gradeline(&project), &["lab", "work"]);
+        let mut gradeline = gradeline(&project);
+        gradeline.env("XDG_CACHE_HOME", cache.path());
+        let result = check_with(gradeline, &["lab", "work"]);
         (verdicts(&result) != ["pass"])
             .then(|| format!("{}, {}: {printed:?}\n{result}\n", program.file, program.name))
     };

@@ -171,7 +171,11 @@ fn turns_are_exact_and_sleeps_are_skipped_with_clocks_that_agree() {
         "reference: draw.go\nchance: {seeds: 1}\ncases: [{name: a}, {name: b}]",
     );
     project.write("lab/draw.go", draws("1")).write("copy.go", draws("2")).write("none.py", "");
-    assert_all_pass(&project.check(&["lab", "copy.go"]));
+    let checked = project.gradeline(&["check", "lab", "copy.go", "--verbose"]).assert().success();
+    assert!(
+        !String::from_utf8_lossy(&checked.get_output().stderr).contains("\"runtime\"]"),
+        "it was compiled again"
+    );
     let shown = project.check(&["lab", "none.py"]);
     let drawn = |case: usize| &shown["cases"][case]["evidence"]["difference"]["expected"];
     assert_ne!(drawn(0), drawn(1));

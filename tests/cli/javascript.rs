@@ -118,8 +118,7 @@ fn the_assignments_own_command_gets_the_same_turns() {
     let program = format!(
         "{READER}rl.question('From? ', a => rl.question('To? ', b => {{ console.log(+a + +b); rl.close(); }}));"
     );
-    let assignment =
-        "build: [true]\nrun: node sum.js\ncases: [{name: one, input: [1, 4], expect: 'From? To? 5'}]";
+    let assignment = "build: [true]\nenv: {NODE_OPTIONS: --no-warnings}\nrun: node sum.js\ncases: [{name: one, input: [1, 4], expect: 'From? To? 5'}]";
     assert_all_pass(&graded(assignment, &[("student/sum.js", &program)])[0]);
 }
 
@@ -232,6 +231,12 @@ fn a_syntax_error_fails_the_build_and_a_crash_names_its_line() {
             r#""main.js":1"#
         ]
     );
+}
+
+#[test]
+fn garbage_alone_does_not_pass_the_memory_limit() {
+    let program = "const kept = []; for (let i = 0; i < 150; i++) kept[i % 3] = new Array(1e6).fill(0.5); console.log(3);";
+    assert_all_pass(&graded("limits: {cpu: 20s}\ncases: [{name: a, expect: '3'}]", &[("a.js", program)])[0]);
 }
 
 #[test]

@@ -112,8 +112,12 @@ impl Library {
         let name = format!("Go's library, patched: {}, {}", patches.is_some(), toolchain.identity);
         // In two steps, so that a slow machine has the time limit twice.
         let steps = [&["runtime"][..], &COMMON];
-        let common = shared
-            .prepared(&name, 0, &|folder| steps.iter().try_for_each(|step| compile(strings(step), folder)))?;
+        let compile_common =
+            |folder: &dyn Workspace| steps.iter().try_for_each(|step| compile(strings(step), folder));
+        let common = shared.prepared(&name, 0, &|folder| {
+            shared.fill_from_cache(&name, folder, &compile_common)?;
+            Ok(spare_go_from_writing(folder.folder()).or_internal("cannot lay out Go's library")?)
+        })?;
         let others =
             Vec::from_iter(imports.iter().filter(|package| !COMMON.contains(&package.as_str())).cloned());
         let add_others = |folder: &dyn Workspace| {
@@ -125,6 +129,13 @@ impl Library {
             (!others.is_empty()).then(|| shared.prepared(&format!("{name} {others:?}"), 2, &add_others));
         Some(Self { cache: wider.flatten().unwrap_or(common), patches })
     }
+}
+
+/// Go stops if it cannot make these folders in its cache, or cannot note that it has tidied it within a day.
+fn spare_go_from_writing(cache: &Path) -> std::io::Result<()> {
+    (0..=u8::MAX).try_for_each(|byte| std::fs::create_dir_all(cache.join(format!("{byte:02x}"))))?;
+    let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
+    std::fs::write(cache.join("trim.txt"), now.as_secs().to_string())
 }
 
 fn copy_folder(from: &Path, to: &Path) -> std::io::Result<()> {

@@ -58,7 +58,9 @@ pub static PROFILE: Profile = Profile {
     build,
     first_error: |log| {
         static ERROR: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(r"(?m)^\t?(?:\./)?(?<file>.+?\.(?:go|mod)):(?<line>[0-9]+):(?:[0-9]+:)? (?<message>.*)$")
+            pattern(
+                r"(?m)^\t?(?:\./)?(?<file>.+?\.(?:go|mod)):(?<line>[0-9]+):(?:[0-9]+:)? (?<message>.*?)(?:; to add it:)?$",
+            )
         });
         static ANY: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^(?<message>[^#\n].*)$"));
         BuildFailure::find(&ERROR, log).or_else(|| BuildFailure::find(&ANY, log))

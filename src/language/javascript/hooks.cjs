@@ -5,6 +5,7 @@
  * @typedef {object} Shim
  * @property {boolean} linesAreTyped And not keys.
  * @property {(descriptor: number, holdsInput: (timeout: number, awaitsOthers: boolean) => boolean) => void} watchTerminal
+ * @property {(descriptor: number) => void} awaitInput
  * @property {(microseconds: number) => boolean} skip
  *
  * @typedef {import("readline").Interface & {input: unknown, output: unknown, closed?: boolean}} Reader
@@ -96,8 +97,11 @@ function watchReaders() {
   }
 }
 
-/** A program that reads a line key by key, as `prompt-sync` does, gets it as a person types it, less its echo. */
-function typeKeyByKey() {
+/**
+ * A program that reads a line key by key, as `prompt-sync` does, gets it as a person types it, less its echo.
+ * @param {Shim} shim
+ */
+function typeKeyByKey(shim) {
   const [LINE_FEED, RETURN] = [10, 13];
   // eslint-disable-next-line no-control-regex
   const CURSOR_CODE = /\x1b\[\d*[A-Ksu]/g;
@@ -124,6 +128,7 @@ function typeKeyByKey() {
     if (!readsKeys) return Reflect.apply(readSync, fs, args);
     if (!watchesEcho) wrap(Object.getPrototypeOf(process.stdout), "write", writeUnlessEcho);
     watchesEcho = true;
+    shim.awaitInput(descriptor);
     let count = readSync(descriptor, bytes, offset, 1);
     // The leading ones of a character's first byte count its bytes.
     const size = Math.min(room, Math.clz32(~bytes[offset] << 24));
@@ -146,7 +151,7 @@ function watchInput(shim) {
     const stdin = /** @type {typeof process.stdin & {_handle: {fd: number}}} */ (process.stdin);
     if (stdin.isTTY) {
       watchReaders();
-      if (shim.linesAreTyped) typeKeyByKey();
+      if (shim.linesAreTyped) typeKeyByKey(shim);
       shim.watchTerminal(stdin._handle.fd, holdsInput);
     }
     return stdin;
@@ -185,10 +190,6 @@ function loadShim() {
   return "skip" in addon.exports ? addon.exports : undefined;
 }
 
-if (process.env.GRADELINE_PIN) {
-  // To V8, zero means no seed.
-  require("v8").setFlagsFromString(`--random-seed=${(Number(process.env.GRADELINE_SEED) % (2 ** 31 - 1)) + 1}`);
-}
 const shim = loadShim();
 if (shim) {
   watchInput(shim);

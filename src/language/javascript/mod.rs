@@ -16,10 +16,11 @@ use super::source::pattern;
 use super::toolchain::ask;
 use super::workspace::argument;
 use super::*;
-use crate::error::Context;
+use crate::error::{Context, Error};
 use crate::model::{Command, DataFile};
 
 const MANIFEST: &str = "package.json";
+const OPTIONS: &str = "NODE_OPTIONS";
 const HOOKS: &str = "hooks.cjs";
 /// What Node itself needs besides the heap.
 const OVERHEAD: u64 = 128 << 20;
@@ -70,7 +71,7 @@ pub static PROFILE: Profile = Profile {
         built_programs: |_| Vec::new(),
         hooks: &[(HOOKS, include_str!("hooks.cjs"))],
         compile_hooks: &[],
-        environment: |hooks| vec![("NODE_OPTIONS", format!("--require {:?}", hooks.join(HOOKS)))],
+        environment: |hooks| vec![(OPTIONS, format!("--require {:?}", hooks.join(HOOKS)))],
         unbuffered: &[],
     }),
     allowance: Allowance { extra_cpu: Duration::from_secs(1), memory: 512 << 20 },
@@ -113,10 +114,13 @@ fn locate() -> Option<Installation> {
     };
     let program = (found.canonicalize().ok().filter(is_node))
         .or_else(|| Some(ask(&found, &["--print", "process.execPath"])?.lines().next()?.into()))?;
-    let folders = packages::installed_folders(program.ancestors().nth(2).unwrap_or(Path::new("/")));
+    let prefix = program.ancestors().nth(2).unwrap_or(Path::new("/"));
+    let folders = packages::installed_folders(prefix);
+    // Node will not start if OpenSSL's settings are there and cannot be read.
+    let settings = [prefix, Path::new("/etc")].map(|above| above.join("ssl/openssl.cnf"));
     let search_path = std::env::join_paths(&folders).ok()?.to_string_lossy().into_owned();
     Some(Installation {
-        readable: folders,
+        readable: folders.into_iter().chain(settings.into_iter().filter(|file| file.exists())).collect(),
         environment: vec![(packages::SEARCH_PATH.into(), search_path)],
         ..Installation::at(program)
     })
@@ -127,19 +131,40 @@ fn limit_heap(command: &mut Command, launch: &Launch) {
     let memory = launch.budget.memory;
     let heap = memory.saturating_sub(OVERHEAD).max(memory / 2).max(16 << 20) >> 20;
     // There it comes before the assignment's own options, and is not among those that the program is told of.
-    let options = command.environment.iter_mut().filter(|(name, _)| name == "NODE_OPTIONS");
-    options.for_each(|(_, options)| *options += &format!(" --max-old-space-size={heap}"));
+    add_variable(command, OPTIONS, &format!("--max-old-space-size={heap}"));
 }
 
 fn build(project: &Project, workspace: &mut dyn Workspace) -> Result<Entry, BuildError> {
     let main = project.main.ok_or(BuildError::NoEntry)?;
     let loaded = modules::loaded_at_start(main, project.files);
-    for file in loaded.iter().take(MOST_CHECKED_FILES) {
-        check_syntax(file, project, workspace)?;
+    if !resident_accepts(&loaded, project, workspace)? {
+        for file in loaded.iter().take(MOST_CHECKED_FILES) {
+            check_syntax(file, project, workspace)?;
+        }
     }
     packages::supply(&loaded, project, workspace)?;
     let args = project.flags.iter().cloned().chain([argument(&main.name)]).collect();
     Ok(Entry::Hosted { language: Language::JavaScript, args, roots: Vec::new() })
+}
+
+/// Spares a start of Node for each file of an ordinary CommonJS program.
+fn resident_accepts(
+    loaded: &[&DataFile],
+    project: &Project,
+    workspace: &dyn Workspace,
+) -> Result<bool, Error> {
+    let is_common = |file: &&DataFile| {
+        let manifest = modules::manifest_of(file, project.files);
+        !file.name.ends_with(".mjs")
+            && manifest.is_none_or(|(_, fields)| fields.get("type").is_none_or(|of| of != "module"))
+    };
+    if !project.flags.is_empty() || !loaded.iter().all(is_common) {
+        return Ok(false);
+    }
+    let resident = project.toolchain.command(["--eval".into(), include_str!("resident.cjs").into()]);
+    let (files, names): (Vec<_>, Vec<_>) =
+        loaded.iter().map(|&file| (file.clone(), file.name.clone())).unzip();
+    workspace.run_resident(&resident, &files, &names)
 }
 
 fn check_syntax(file: &DataFile, project: &Project, workspace: &mut dyn Workspace) -> Result<(), BuildError> {

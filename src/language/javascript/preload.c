@@ -5,6 +5,7 @@
  * can be asked which it is: the terminal is hidden from the call until the program wants a line, and a wait
  * for nothing but a timer is skipped. */
 
+#include <poll.h>
 #include <sys/epoll.h>
 #include <sys/wait.h>
 #include <termios.h>
@@ -116,6 +117,16 @@ static long watch_terminal(long vm, long call) {
     return 0;
 }
 
+/* awaitInput(descriptor). gradeline sees a `poll` at once, and a read of a reopened terminal only by looking. */
+static long await_input(long vm, long call) {
+    long argument, count = 1;
+    struct pollfd terminal = {.events = POLLIN};
+    NODE(napi_get_cb_info, vm, call, (long)&count, (long)&argument);
+    NODE(napi_get_value_int32, vm, argument, (long)&terminal.fd);
+    if (!(fcntl(terminal.fd, F_GETFL) & O_NONBLOCK)) poll(&terminal, 1, -1);
+    return 0;
+}
+
 /* skip(microseconds), which is true if it was done. */
 static long skip_wait(long vm, long call) {
     long argument, count = 1, length = 0, done;
@@ -135,6 +146,14 @@ static void pin_openssl(void) {
     NODE(RAND_set_rand_method, (long)method);
 }
 
+/* The heap has its size by now. While that flag is set, V8 will not use Node's ready-compiled library. */
+static void set_v8_flags(void) {
+    char flags[64] = "--max-old-space-size=0";
+    /* To V8, zero means no seed. */
+    if (pinned()) sprintf(flags + strlen(flags), " --random-seed=%d", (int)(seed % INT_MAX) + 1);
+    NODE(_ZN2v82V818SetFlagsFromStringEPKc, (long)flags);
+}
+
 static void export_function(long vm, long exports, const char *name, long (*function)(long, long)) {
     long value;
     NODE(napi_create_function, vm, (long)name, (long)strlen(name), (long)function, 0, (long)&value);
@@ -146,6 +165,7 @@ long napi_register_module_v1(long vm, long exports) {
     struct termios modes;
     long lines;
     if (syscall(SYS_gettid) != getpid()) return exports;
+    set_v8_flags();
     if (pinned()) pin_openssl();
     int is_terminal = !tcgetattr(0, &modes);
     if (is_terminal && modes.c_lflag & ECHO) return exports;
@@ -156,6 +176,7 @@ long napi_register_module_v1(long vm, long exports) {
     NODE(napi_get_boolean, vm, lines_are_typed, (long)&lines);
     NODE(napi_set_named_property, vm, exports, (long)"linesAreTyped", lines);
     export_function(vm, exports, "watchTerminal", watch_terminal);
+    export_function(vm, exports, "awaitInput", await_input);
     export_function(vm, exports, "skip", skip_wait);
     return exports;
 }
