@@ -37,9 +37,11 @@ static int has_children(void) {
     return any;
 }
 
+static int is_awaited(long handle) { return (int)NODE(uv_is_active, handle) && (int)NODE(uv_has_ref, handle); }
+
 static void note_busy_handle(long handle, int *busy) {
     int type = (int)NODE(uv_handle_get_type, handle);
-    *busy |= type != UV_TIMER && type != UV_TTY && (int)NODE(uv_is_active, handle) && (int)NODE(uv_has_ref, handle);
+    *busy |= type != UV_TIMER && type != UV_TTY && is_awaited(handle);
 }
 
 /* A child, a worker or a socket could do something before the next timer. */
@@ -47,6 +49,19 @@ static int awaits_others(void) {
     int busy = 0;
     NODE(uv_walk, (long)node.loop, (long)note_busy_handle, (long)&busy);
     return busy || has_children();
+}
+
+static void note_own_timer(long handle, long *soonest) {
+    if ((int)NODE(uv_handle_get_type, handle) != UV_TIMER || !is_awaited(handle)) return;
+    long due_in = NODE(uv_timer_get_due_in, handle);
+    if (*soonest < 0 || due_in < *soonest) *soonest = due_in;
+}
+
+/* V8 has timers too, for its collector, and a `tick` that ended one of those would be lost to the game. */
+static int until_own_timer(int timeout) {
+    long soonest = -1;
+    NODE(uv_walk, (long)node.loop, (long)note_own_timer, (long)&soonest);
+    return soonest > timeout && soonest <= INT_MAX ? (int)soonest : timeout;
 }
 
 static int holds_input(int timeout, int others) {
@@ -91,7 +106,7 @@ static long wait_for_events(any_function **real, const char *name, long *args) {
     if (hidden && (is_at_work ? node.polls > MOST_HIDDEN_POLLS : !lines_are_typed || !holds_input(timeout, others))) {
         show_terminal(1);
         /* Without its timeout, this is plainly a wait for a line. A game's timeout is what `tick` ends. */
-        if (lines_are_typed && timeout) args[3] = -1;
+        if (timeout > 0) args[3] = lines_are_typed ? -1 : until_own_timer(timeout);
         return call_real(real, name, args);
     }
     int may_skip = !is_at_work && !others && timeout > 0;
