@@ -69,6 +69,12 @@ pub fn cut<'a>(
     sites: &mut Sites,
 ) -> Vec<Part<'a>> {
     let own = stretch.actual.as_deref().filter(|&actual| actual != expected.source).map(Text::new);
+    if own.is_none()
+        && expected.tokens.is_empty()
+        && matches!(stretch.place, Place::Lines { is_last: false, .. })
+    {
+        return Vec::new();
+    }
     let partners = match &own {
         Some(actual) => align(expected, actual),
         None => (0..expected.tokens.len()).map(Some).collect(),
@@ -193,6 +199,8 @@ impl<'a> Cutter<'a, '_> {
         };
         let variant = is_harmless.then_some((site, text));
         match (&variant, site) {
+            // Text near a crash may be anything. It is a slip only if a sounder run shows it too.
+            (Some(_), _) if matches!(self.stretch.place, Place::Lines { has_crashed: true, .. }) => {}
             (Some(variant), _) => self.sites.see_harmless(variant, self.stretch.run),
             // A wrong answer in an answer's place says nothing of how the program words the right one.
             (None, Site::Wording(message, _))
@@ -441,6 +449,20 @@ impl<'a> Cutter<'a, '_> {
         }
         self.sites.expect(site, pieces[0]);
         self.layout(site, pieces, after, Shape::Text);
+        // A few numbers after a label come from one format, in which each gap is written by itself.
+        let tokens = &self.expected.clauses[self.expected.tokens[after].clause].tokens;
+        if let (Edge::Value(Some(label), Class::Number), true) = (left, left == right && tokens.len() <= 8) {
+            let site = Site::NthGap(label, after - tokens.start);
+            self.sites.expect(site, pieces[0]);
+            let is_harmless = !pieces[1].contains(['\n', '-']);
+            let change = (!is_same(pieces[0], pieces[1], &self.state.rules))
+                .then(|| (pieces[1].to_owned(), is_harmless));
+            let variant = self.see(site, change);
+            self.parts.last_mut().into_iter().for_each(|part| {
+                part.actual = pieces[1];
+                part.variants.extend(variant.clone());
+            });
+        }
     }
 
     fn value(&mut self, at: usize, other: usize) {

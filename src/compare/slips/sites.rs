@@ -39,6 +39,8 @@ pub enum Site {
     /// The layout at the start of a line, with the fixed text that leads up to it.
     Head(Edge, Option<Id>),
     Inline(Edge, Edge),
+    /// One of the gaps between the numbers that a message introduces.
+    NthGap(Id, usize),
     /// Zeros after a decimal point.
     Decimals(Edge),
     /// Added text, placed by what it follows or by what it leads to.

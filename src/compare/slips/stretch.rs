@@ -41,6 +41,8 @@ pub enum Place {
         is_last: bool,
         /// The program was cut off here, so what it did not print, it did not leave out.
         is_cut_off: bool,
+        /// It was cut off by a signal or a limit.
+        has_crashed: bool,
     },
     Row {
         turn: usize,
@@ -99,7 +101,9 @@ impl Run<'_> {
                 printed.replace_range(end(&printed).., &wanted[end(&wanted)..]);
             }
             let reached = self.actual.is_some() && turns.start <= actual.last();
-            let place = Place::Lines { turn: turns.start, is_last, is_cut_off };
+            let has_crashed =
+                is_cut_off && matches!(actual.run.ending, Ending::Signalled(_) | Ending::Stopped(_));
+            let place = Place::Lines { turn: turns.start, is_last, is_cut_off, has_crashed };
             Stretch { run, place, expected: wanted, actual: reached.then_some(printed) }
         };
         // Both programs must have got equally far at a cut. One that has not flushed its prompt has not.
@@ -112,9 +116,18 @@ impl Run<'_> {
             outputs.is_timed()
                 && (turn >= actual.last() || !is_empty(wanted) && !is_empty(printed) && is_level)
         };
+        let mut stretches = Vec::new();
         let mut start = 0;
-        let cuts = (0..expected.last()).filter(is_cut).chain([expected.last()]);
-        cuts.map(|turn| stretch(std::mem::replace(&mut start, turn + 1)..turn + 1)).collect()
+        for turn in 0..=expected.last() {
+            let is_silent = outputs.is_timed()
+                && start == turn
+                && is_empty(expected.turn(turn))
+                && is_empty(actual.turn(turn));
+            if is_silent || turn == expected.last() || is_cut(&turn) {
+                stretches.push(stretch(std::mem::replace(&mut start, turn + 1)..turn + 1));
+            }
+        }
+        stretches
     }
 
     /// Each row that has words, whenever it changes. A blank row counts too, since a program may add words there.

@@ -266,7 +266,7 @@ fn is_near(right: &str, wrong: &str) -> bool {
                 && (kinds(&one) == kinds(&other)
                     || one.len() == other.len() && consonants(&one) == consonants(&other))
         }
-        (9.., 3..) => strsim::osa_distance(right, wrong) <= 2,
+        (9.., 3..) | (12.., _) => strsim::osa_distance(right, wrong) <= 2,
         _ => strsim::osa_distance(right, wrong) == 1,
     }
 }

@@ -230,6 +230,10 @@ fn a_list_may_be_laid_out_differently_if_nothing_is_lost() {
         &["2 => |1 2\n3 4\n", "3 => |1 2 3\n4 5 6\n", "4 => |1 2\n7 8\n"],
         &[("\n", " "), (" ", "\n")],
     );
+    let dice = ["1 => |Dice: 4, 1, 6\n", "2 => |Dice: 2, 1, 3\n", "3 => |Dice: 5, 1, 5\n"];
+    assert_one_slip_each(&dice, &[(" 1,", " 1")]);
+    let pairs = ["a => Pairs:\n|Go 1\n", "a b => Pairs:\n||Go 2\n", "a b c => Pairs:\n|||Go 3\n"];
+    assert_one_slip_each(&pairs, &[("Go", "\nGo")]);
     let prices = ["1 => |Cost 2.50\n", "2 => |Cost 5.00\n", "3 => |Cost 7.50\n"];
     assert_one_slip_each(&prices, &[("0\n", "\n")]);
     assert_never_excused(&prices, &[(".50", "")]);
@@ -333,6 +337,13 @@ fn the_first_difference_past_the_slips_is_told() {
     let real = &outcome.learned.apart[&1];
     assert_eq!((real.turn, real.cause), (Some(2), Some(Cause::WrongNumber)));
     assert_eq!(outcome.learned.corrections().apply("Total = -12\nGoodbye.\n"), "Sum: -12\nGoodbye.\n");
+}
+
+#[test]
+fn text_that_comes_only_with_a_crash_is_no_slip() {
+    let crashed = ended(Ending::Signalled(11), whole("Enter your solution: "));
+    let played = [1, 2, 3].map(|n| (case(""), whole(format!("Enter your choice: {n}\n")), crashed.clone()));
+    assert_eq!(grade_runs(&played, &Sources::default()).learned.slips, []);
 }
 
 #[test]
