@@ -30,6 +30,7 @@ pub struct Profile {
     pub runtime: Option<Runtime>,
     pub allowance: Allowance,
     pub crashes: Crashes,
+    pub habits: &'static [Habit],
     pub grammar: Grammar,
 }
 
@@ -107,6 +108,17 @@ pub struct Launch<'a> {
     /// Whether the run's chance is pinned.
     pub pinned: bool,
 }
+
+/// Code that drops unread input on another system, and does not here.
+pub struct Habit {
+    /// None if the source lacks the habit.
+    pub as_intended: fn(&str) -> Option<Mended>,
+    /// For a case that the habit makes fail.
+    pub explanation: &'static str,
+}
+
+/// A source changed to work here as it does there, and the lines that were changed.
+pub type Mended = (String, Vec<u32>);
 
 /// What a program gets where the assignment sets no limit.
 #[derive(Clone, Copy)]

@@ -268,3 +268,73 @@ fn a_package_is_taken_from_the_machine_and_its_lack_is_not_the_students_fault() 
         "{lacking:#}"
     );
 }
+
+#[test]
+fn a_line_is_typed_before_a_time_limit_and_after_a_slow_prompt() {
+    let ask = format!(
+        "{READER}const sleep = ms => new Promise(done => setTimeout(done, ms));
+        const got = line => {{ console.log('Got', line); process.exit(); }};"
+    );
+    let programs = [
+        ("limit.js", "console.log('Ready?'); const t = setTimeout(process.exit, 2000);
+            rl.once('line', line => { clearTimeout(t); got(line); });"),
+        ("race.js", "console.log('Ready?'); Promise.race([new Promise(done => rl.once('line', done)), sleep(2000)]).then(got);"),
+        ("events.js", "console.log('Ready?'); Promise.race([require('events').once(rl, 'line'), sleep(2000)]).then(all => got(...all));"),
+        ("pet.js", "console.log('Ready?'); rl.on('line', got);
+            (async () => { for (let i = 0; i < 10; i++) await sleep(2000); process.exit(); })();"),
+        ("slow.js", "rl.once('line', got);
+            (async () => { for (const letter of 'Ready?\\n') { await sleep(2000); process.stdout.write(letter); } })();"),
+        ("direct.js", "rl.on('line', got);
+            (async () => { for (const letter of 'Ready?\\n') { await sleep(2000); require('fs').writeSync(1, letter); } })();"),
+    ].map(|(name, rest)| (name, format!("{ask}{rest}")));
+    let assignment = r#"cases: [{name: one, input: [a], expect: "Ready?\nGot a"}]"#;
+    graded(assignment, &programs.each_ref().map(|(name, text)| (*name, &**text)))
+        .iter()
+        .for_each(assert_all_pass);
+}
+
+#[test]
+fn enter_is_a_return_only_in_raw_mode_and_a_return_in_a_line_is_kept() {
+    let shows = |setup: &str| {
+        format!(
+            "{setup}; process.stdin.on('data', line => {{ console.log(line.join(' ')); process.exit(); }});"
+        )
+    };
+    let python = |mode: &str| format!("import os, tty\ntty.{mode}(0)\nprint(*os.read(0, 9))");
+    let raw = graded(
+        "cases: [{name: one, input: [a], expect: '97 13'}]",
+        &[("node.js", &shows("process.stdin.setRawMode(true)")), ("python.py", &python("setraw"))],
+    );
+    let cooked =
+        graded(r#"cases: [{name: one, input: ["a\rb"], expect: '97 13 98 10'}]"#, &[("node.js", &shows(""))]);
+    raw.iter().chain(&cooked).for_each(assert_all_pass);
+}
+
+#[test]
+fn what_may_run_is_run() {
+    let broken = "let = ;;(";
+    let class = graded(
+        "cases: [{name: three, expect: '3'}]",
+        &[
+            ("a_page/main.js", "document.getElementById('sum').textContent = 3;"),
+            (
+                "both/main.js",
+                "if (typeof document !== 'undefined') document.write(sum); else console.log(require('./sum'));",
+            ),
+            ("both/sum.js", "module.exports = 3;"),
+            (
+                "lazy/main.js",
+                "if (process.argv[2]) require('./old')\nconst later = () => require('./old'); console.log(3);",
+            ),
+            ("lazy/old.js", broken),
+            ("site/play.js", "console.log(3);"),
+            ("site/web/main.js", "document.getElementById('sum').textContent = 3;"),
+        ],
+    );
+    assert!(
+        outcome(&class[0], 0).0 == "crash" && class[0].to_string().contains("for a web page"),
+        "{:#}",
+        class[0]
+    );
+    class[1..].iter().for_each(assert_all_pass);
+}

@@ -18,7 +18,7 @@ pub fn explain(
     judge_all: impl Fn(&Program) -> Vec<Judged>,
 ) {
     let Some(language) = program.language().filter(|_| judged.iter().any(has_failed)) else { return };
-    for habit in language.habits() {
+    for habit in language.profile().habits {
         let mut places = Vec::new();
         let mend = |file: &DataFile| {
             let mended = language.reading(&file.name).and_then(|_| (habit.as_intended)(&decode(&file.bytes)));

@@ -4,28 +4,11 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use crate::language::Language;
+use crate::language::profile::{Habit, Mended};
 use crate::language::source::{COMMENT_OR_LITERAL, pattern};
 
-/// Code that drops unread input on another system, and does not here.
-pub struct Habit {
-    /// None if the source lacks the habit.
-    pub as_intended: fn(&str) -> Option<Mended>,
-    /// For a case that the habit makes fail.
-    pub explanation: &'static str,
-}
-
-/// A source changed to work here as it does there, and the lines that were changed.
-type Mended = (String, Vec<u32>);
-
-impl Language {
-    pub fn habits(self) -> &'static [Habit] {
-        if matches!(self, Self::C | Self::Cpp) { &[FLUSHING_INPUT] } else { &[] }
-    }
-}
-
 /// Standard C leaves it undefined. Microsoft's library, which Dev-C++ uses, drops what has not been read.
-const FLUSHING_INPUT: Habit = Habit {
+pub const FLUSHING_INPUT: Habit = Habit {
     as_intended: flush_as_windows_does,
     explanation: "fflush(stdin) drops unread input on Windows but does nothing here, so the program read what was \
         left of an earlier line; skip that yourself, as scanf(\" %c\", &letter) does with its space",

@@ -52,6 +52,7 @@ const fn profile(title: &'static str, files: Files, tools: Tools, grammar: Gramm
         runtime: None,
         allowance: Allowance::NATIVE,
         crashes: crashes::CRASHES,
+        habits: &[habits::FLUSHING_INPUT],
         grammar,
     }
 }

@@ -17,13 +17,15 @@ const TIME_TO_ANSWER = 500;
 /** A program that takes lines at any time is taken to be still answering the last while its timers are this short. */
 const LONGEST_PAUSE = 3000;
 const LONGEST_ANSWER = 60_000;
+/** Timers that print nothing for this long are a clock in the background, and no part of an answer. */
+const LONGEST_SILENCE = 5000;
 
 /** @type {Set<Reader>} */
 const readers = new Set();
 /** @type {Set<NodeJS.Timeout & {_destroyed?: boolean}>} */
 const intervals = new Set();
 /** Since the last line was typed. */
-const turn = { hasAsked: false, waited: 0 };
+const turn = { hasAsked: false, waited: 0, silence: 0 };
 
 /**
  * A proxy keeps the function's name, length and properties.
@@ -43,13 +45,34 @@ function wrap(owner, name, replacement) {
 function holdsInput(timeout, awaitsOthers) {
   readers.forEach((reader) => reader.closed && readers.delete(reader));
   if (wouldLoseALine() && (timeout > 0 || awaitsOthers)) return true;
+  if (!turn.hasAsked && awaitsOneLine()) Object.assign(turn, { hasAsked: true, waited: 0 });
   const ticks = [...intervals].some((interval) => !interval._destroyed && interval.hasRef());
   const patience = turn.hasAsked || ticks ? TIME_TO_ANSWER : LONGEST_ANSWER;
   turn.waited += timeout;
-  if (timeout > 0 && timeout < LONGEST_PAUSE && turn.waited <= patience) return true;
-  turn.hasAsked = false;
-  turn.waited = 0;
+  turn.silence += timeout;
+  if (timeout > 0 && timeout < LONGEST_PAUSE && turn.waited <= patience && turn.silence < LONGEST_SILENCE) return true;
+  Object.assign(turn, { hasAsked: false, waited: 0, silence: 0 });
   return false;
+}
+
+/** A `once` that cancels a timer or resolves a promise is a question. Any other may be set long before its prompt. */
+function awaitsOneLine() {
+  const ENDS_A_WAIT = /\bclearTimeout\b|\bresolve\b|^function \(\) \{ \[native code\]/;
+  const listeners = [...readers].flatMap((reader) => reader.rawListeners("line"));
+  return [...listeners, ...process.stdin.rawListeners("data")].some(
+    (wrapper) => "listener" in wrapper && ENDS_A_WAIT.test(String(wrapper.listener)),
+  );
+}
+
+function watchOutput() {
+  wrap(require("tty").WriteStream.prototype, "write", (write, stream, args) => {
+    turn.silence = 0;
+    return Reflect.apply(write, stream, args);
+  });
+  wrap(require("fs"), "writeSync", (writeSync, fs, args) => {
+    if (args[0] === 1) turn.silence = 0;
+    return Reflect.apply(writeSync, fs, args);
+  });
 }
 
 /** `readline` drops a line that comes between two questions. */
@@ -151,6 +174,7 @@ function watchInput(shim) {
     const stdin = /** @type {typeof process.stdin & {_handle: {fd: number}}} */ (process.stdin);
     if (stdin.isTTY) {
       watchReaders();
+      if (shim.linesAreTyped) watchOutput();
       if (shim.linesAreTyped) typeKeyByKey(shim);
       shim.watchTerminal(stdin._handle.fd, holdsInput);
     }

@@ -52,7 +52,7 @@ pub static PROFILE: Profile = Profile {
         lacks_package: |_, _| false,
     },
     entry_points: modules::entry_points,
-    no_entry_point: "the JavaScript is for a web page, and not for Node",
+    no_entry_point: "the JavaScript is minified or is for a web page",
     links: None,
     repairs: modules::in_another_case,
     build,
@@ -76,6 +76,7 @@ pub static PROFILE: Profile = Profile {
     }),
     allowance: Allowance { extra_cpu: Duration::from_secs(1), memory: 512 << 20 },
     crashes: Crashes { read: read_crash, abort: |_| None, sanitizer: None },
+    habits: &[],
     grammar: grammar::GRAMMAR,
 };
 
@@ -91,6 +92,10 @@ static UNCAUGHT: LazyLock<ReportReader> = LazyLock::new(|| {
             (r"TypeError: Cannot (?:read|set|destructure) propert.*\b(?:undefined|null)\b", NULL),
             (r"RangeError: Division by zero", BY_ZERO),
             (r"\[?Error: ENOENT\b", NO_FILE),
+            (
+                r"ReferenceError: (?:document|window|alert|confirm|prompt|localStorage|jQuery) is not defined",
+                "used something that exists for a web page, and not in Node",
+            ),
         ],
     }
     .reader()
@@ -136,13 +141,13 @@ fn limit_heap(command: &mut Command, launch: &Launch) {
 
 fn build(project: &Project, workspace: &mut dyn Workspace) -> Result<Entry, BuildError> {
     let main = project.main.ok_or(BuildError::NoEntry)?;
-    let loaded = modules::loaded_at_start(main, project.files);
+    let loaded = modules::reached(main, project.files, |import| import.is_at_top && !import.is_optional);
     if !resident_accepts(&loaded, project, workspace)? {
         for file in loaded.iter().take(MOST_CHECKED_FILES) {
             check_syntax(file, project, workspace)?;
         }
     }
-    packages::supply(&loaded, project, workspace)?;
+    packages::supply(&modules::reached(main, project.files, |import| import.is_at_top), project, workspace)?;
     let args = project.flags.iter().cloned().chain([argument(&main.name)]).collect();
     Ok(Entry::Hosted { language: Language::JavaScript, args, roots: Vec::new() })
 }

@@ -14,8 +14,10 @@ use crate::model::DataFile;
 
 pub struct Import {
     pub name: String,
-    /// It is outside every block, so it happens as soon as its file is loaded.
-    pub is_certain: bool,
+    /// It is outside every block.
+    pub is_at_top: bool,
+    /// Its statement has a condition or an arrow before it, or it is an `import()`, whose failure can be caught.
+    pub is_optional: bool,
 }
 
 /// With a space for each comment and template, and for each other string unless it `keeps_strings`.
@@ -31,15 +33,20 @@ fn code(file: &DataFile, keeps_strings: bool) -> String {
 pub fn imports(file: &DataFile) -> Vec<Import> {
     static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r#"\b(?:(?:require|import)\s*\(|from|import)\s*["']([^"'\n]+)["']|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[{}]"#,
+            r#"\b(?:(?<call>require|import)\s*\(|from|import)\s*["'](?<name>[^"'\n]+)["']|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[{};]|(?<branch>\b(?:if|else|for|while)\b|\?|&&|\|\||=>)"#,
         )
     });
-    let (mut depth, mut found) = (0usize, Vec::new());
+    let (mut depth, mut has_branched, mut found) = (0usize, false, Vec::new());
     for part in IMPORT.captures_iter(&code(file, true)) {
         depth = (depth + usize::from(&part[0] == "{")).saturating_sub(usize::from(&part[0] == "}"));
-        found.extend(
-            part.get(1).map(|name| Import { name: name.as_str().to_owned(), is_certain: depth == 0 }),
-        );
+        if depth == 0 {
+            has_branched = part.name("branch").is_some() || has_branched && &part[0] != ";";
+        }
+        found.extend(part.name("name").map(|name| Import {
+            name: name.as_str().to_owned(),
+            is_at_top: depth == 0,
+            is_optional: part.name("call").is_some_and(|call| has_branched || call.as_str() == "import"),
+        }));
     }
     found
 }
@@ -110,12 +117,16 @@ impl<'a> Scripts<'a> {
     }
 }
 
-/// `main`, and the scripts that are sure to be loaded with it.
-pub fn loaded_at_start<'a>(main: &'a DataFile, files: &'a [DataFile]) -> Vec<&'a DataFile> {
+/// `main`, and the scripts that it reaches by the imports that are wanted.
+pub fn reached<'a>(
+    main: &'a DataFile,
+    files: &'a [DataFile],
+    is_wanted: fn(&Import) -> bool,
+) -> Vec<&'a DataFile> {
     let (scripts, mut loaded, mut seen) = (Scripts::among(files), vec![main], HashSet::from([&main.name]));
     let mut next = 0;
     while let Some(file) = loaded.get(next) {
-        let imported = scripts.imported_by(file, |import| import.is_certain);
+        let imported = scripts.imported_by(file, is_wanted);
         loaded.extend(imported.into_iter().filter(|file| seen.insert(&file.name)));
         next += 1;
     }
@@ -135,9 +146,17 @@ pub fn entry_points(files: &[DataFile]) -> Vec<Candidate> {
         acts: if named.is_empty() { acts(script) } else { named.contains(&*script.name) },
         ..script.into()
     };
-    let for_node = sources(files, Language::JavaScript)
-        .filter(|file| !is_for_browser(file, in_pages.contains(&*file.name)));
-    for_node.map(candidate).collect()
+    let written = sources(files, Language::JavaScript).filter(|file| !file.name.ends_with(".min.js"));
+    let (for_browser, mut for_node): (Vec<_>, Vec<_>) =
+        written.partition(|file| is_for_browser(file, in_pages.contains(&*file.name)));
+    let is_foreign =
+        |file: &DataFile| Language::of_file(&file.name).is_some_and(|own| own != Language::JavaScript);
+    let starts = |file: &&DataFile| acts(file) && !file.name.to_lowercase().contains("test");
+    // A script may serve both a page and Node, and only running it can tell.
+    if !files.iter().any(is_foreign) && !for_node.iter().any(starts) {
+        for_node.extend(for_browser);
+    }
+    for_node.into_iter().map(candidate).collect()
 }
 
 fn scripts_of_page<'a>(page: &DataFile, scripts: &Scripts<'a>) -> Vec<&'a str> {
@@ -153,7 +172,7 @@ fn is_for_browser(file: &DataFile, is_in_a_page: bool) -> bool {
     });
     static NODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bprocess\.(?:std|argv)|\breadline\b"));
     let code = code(file, false);
-    file.name.ends_with(".min.js") || (is_in_a_page || BROWSER.is_match(&code)) && !NODE.is_match(&code)
+    (is_in_a_page || BROWSER.is_match(&code)) && !NODE.is_match(&code)
 }
 
 /// Whether a line at the top level calls something or starts a statement's block.

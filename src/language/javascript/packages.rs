@@ -40,8 +40,8 @@ pub fn supply(loaded: &[&DataFile], project: &Project, workspace: &dyn Workspace
                 .iter()
                 .any(|&list| manifest.get(list).is_some_and(|list| list.get(package).is_some()))
         };
-        let certain = imports(file).into_iter().filter(|import| import.is_certain);
-        for package in certain.filter_map(|import| package_of(&import.name)) {
+        let at_top = imports(file).into_iter().filter(|import| import.is_at_top);
+        for package in at_top.filter_map(|import| package_of(&import.name)) {
             let own = format!("{FOLDER}/{package}/");
             match installed(&package) {
                 _ if project.files.iter().any(|file| file.name.contains(&own)) => {}

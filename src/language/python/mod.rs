@@ -77,6 +77,7 @@ pub static PROFILE: Profile = Profile {
         abort: |_| None,
         sanitizer: None,
     },
+    habits: &[],
     grammar: grammar::GRAMMAR,
 };
 

@@ -70,6 +70,7 @@ pub static PROFILE: Profile = Profile {
         },
         sanitizer: None,
     },
+    habits: &[],
     grammar: GRAMMAR,
 };
 

@@ -69,7 +69,6 @@ impl Console {
         if !keys {
             // Lines arrive and leave byte for byte.
             modes.output_modes -= OutputModes::OPOST;
-            modes.input_modes -= InputModes::ICRNL;
             modes.special_codes[Code::VERASE] = 0;
             modes.special_codes[Code::VKILL] = 0;
         }
@@ -118,6 +117,29 @@ impl Console {
 
     pub fn reads_block(&self) -> bool {
         rustix::fs::fcntl_getfl(&self.theirs[0]).is_ok_and(|flags| !flags.contains(OFlags::NONBLOCK))
+    }
+
+    /// The Enter key sends a return, which the terminal makes a line feed unless the program has turned that off.
+    pub fn enter(&self) -> u8 {
+        let is_raw = self.modes().is_ok_and(|modes| !modes.input_modes.contains(InputModes::ICRNL));
+        if is_raw { b'\r' } else { b'\n' }
+    }
+
+    /// As [`Console::type_some`], but a return in the text stays one.
+    pub fn type_text(&self, bytes: &[u8]) -> io::Result<usize> {
+        if !bytes.contains(&b'\r') || self.enter() == b'\r' {
+            return self.type_some(bytes);
+        }
+        let translate = |on| -> io::Result<()> {
+            let mut modes = self.modes()?;
+            modes.input_modes.set(InputModes::ICRNL, on);
+            Ok(tcsetattr(&self.theirs[0], OptionalActions::Now, &modes)?)
+        };
+        translate(false)?;
+        let typed = self.type_some(bytes)?;
+        // The kernel must have passed it on before the mode changes back.
+        self.has_unread_input();
+        translate(true).map(|()| typed)
     }
 
     /// Types as much as the terminal can take at once, and says how much that was.

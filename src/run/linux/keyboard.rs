@@ -155,7 +155,7 @@ impl<'a> Keyboard<'a> {
                 None if self.keys => return Err(Stop::Ended(Ending::Waiting)),
                 input => input.unwrap_or(Typed::EndOfInput),
             };
-            self.pending = self.encode(&input);
+            self.pending = self.encode(&input, console);
             let ended = input == Typed::EndOfInput;
             tracing::debug!(printed = recorder.turn.output.len(), next = ?input, "a turn ended");
             recorder.start_turn(input);
@@ -199,10 +199,12 @@ impl<'a> Keyboard<'a> {
         }
     }
 
-    fn encode(&self, input: &Typed) -> Vec<u8> {
+    fn encode(&self, input: &Typed, console: &Console) -> Vec<u8> {
         let arrow = |letter| vec![0x1b, if self.application_arrows { b'O' } else { b'[' }, letter];
         match input {
-            Typed::Line(line) => [line.as_bytes(), b"\n"].concat(),
+            // A second return would be a second Enter.
+            Typed::Line(line) if line.ends_with('\r') => [line.as_bytes(), b"\n"].concat(),
+            Typed::Line(line) => [line.as_bytes(), &[console.enter()]].concat(),
             Typed::Key(Key::Up) => arrow(b'A'),
             Typed::Key(Key::Down) => arrow(b'B'),
             Typed::Key(Key::Right) => arrow(b'C'),
@@ -226,7 +228,8 @@ impl<'a> Keyboard<'a> {
     /// Types the next piece of what is pending.
     fn type_pending(&mut self, console: &Console) -> std::io::Result<()> {
         self.has_typed = true;
-        let typed = console.type_some(&self.pending)?;
+        let typed =
+            if self.keys { console.type_some(&self.pending) } else { console.type_text(&self.pending) }?;
         self.pending.drain(..typed);
         Ok(())
     }
