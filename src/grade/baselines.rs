@@ -59,6 +59,19 @@ pub fn doubts(judge: &Judge, baselines: &[Baseline]) -> Vec<String> {
             notices.push(format!("the reference does not meet the `expect` of case `{}`", case.name));
         }
     }
+    let ignores_prompts = judge
+        .assignment
+        .cases
+        .iter()
+        .any(|case| case.compare.ignore.prompts && case.compare.prompt.is_none());
+    if let Some(text) =
+        judge.context.get().and_then(|context| context.common.compared_prompt()).filter(|_| ignores_prompts)
+    {
+        let text = compare::printable(text.as_bytes());
+        notices.push(format!(
+            "`{text}` looks like a prompt but differs from case to case, so it is compared; to ignore it, set `prompt`"
+        ));
+    }
     if let [first, others @ ..] = &emptied_cases(judge, baselines)[..] {
         let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
         notices.push(nothing_left(&format!("case `{first}`{more}")));

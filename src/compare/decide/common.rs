@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::prompts;
+use super::prompts::{self, Counter};
 use super::side::Side;
 use crate::model::Transcript;
 
@@ -16,11 +16,16 @@ pub struct Common {
     pub(super) answers: HashSet<String>,
     /// The line that ends every case's input, such as `0` or `quit`.
     pub(super) closing_line: Option<String>,
-    /// The turns in which every case has the same output, with that output.
+    /// The turns in which every case has the same output, which no other turn has.
     pub(super) fixed_turns: HashMap<usize, Vec<u8>>,
 }
 
 impl Common {
+    /// The first, in alphabetical order, of the lines that look like prompts but are compared. `#` stands for a number.
+    pub fn compared_prompt(&self) -> Option<&str> {
+        self.answers.iter().min().map(String::as_str)
+    }
+
     pub fn of(expected: &[&Transcript]) -> Self {
         let sides: Vec<_> = expected.iter().map(|run| Side::new(run)).collect();
         let (typed, redirected): (Vec<_>, Vec<_>) = sides.iter().partition(|side| side.has_turns());
@@ -29,6 +34,8 @@ impl Common {
         let differ = others.iter().any(|other| other.turns != first.turns);
         let is_everywhere =
             |turn: &usize| differ && others.iter().all(|other| other.turn(*turn) == first.turn(*turn));
+        let mut times: HashMap<&str, usize> = HashMap::new();
+        typed.iter().flat_map(|side| &side.turns).for_each(|output| *times.entry(output).or_default() += 1);
         let closing = first.typed(first.last());
         Self {
             answers,
@@ -37,27 +44,32 @@ impl Common {
                 .map(String::from),
             fixed_turns: (0..first.turns.len())
                 .filter(is_everywhere)
+                .filter(|&turn| times[first.turn(turn)] == typed.len())
                 .map(|turn| (turn, first.run.turns[turn].output.clone()))
                 .collect(),
         }
     }
 }
 
-/// The cases agree on a prompt if most of them have it, with the same numbers, in the same order.
+/// The cases agree on a prompt if most of them have it, in the same order, with the same numbers or a count.
+/// One that begins with "Enter" is no answer, however few cases reach it.
 fn disputed(sides: &[&Side]) -> HashSet<String> {
-    let mut disputed = HashSet::new();
+    let (mut other_numbers, mut no_counters) = (HashSet::new(), HashSet::new());
     let mut cases_with: HashMap<String, usize> = HashMap::new();
     let mut texts = HashMap::new();
     let mut orders = HashSet::new();
     for side in sides {
-        let mut counts: HashMap<String, usize> = HashMap::new();
+        let mut counts: HashMap<String, (usize, Counter)> = HashMap::new();
         let mut earlier: Vec<String> = Vec::new();
         for text in prompts::candidates(side) {
             let wording = prompts::wording(text);
-            let count = counts.entry(wording.clone()).or_default();
+            let (count, counter) = counts.entry(wording.clone()).or_default();
+            if !counter.counts_on(text) {
+                no_counters.insert(wording.clone());
+            }
             *count += 1;
             if *texts.entry((wording.clone(), *count)).or_insert(text) != text {
-                disputed.insert(wording.clone());
+                other_numbers.insert(wording.clone());
             }
             if *count == 1 {
                 *cases_with.entry(wording.clone()).or_default() += 1;
@@ -69,8 +81,7 @@ fn disputed(sides: &[&Side]) -> HashSet<String> {
         }
     }
     let reversed = orders.iter().filter(|(one, other)| orders.contains(&(other.clone(), one.clone())));
-    disputed.extend(reversed.map(|(one, _)| one.clone()));
-    disputed
-        .extend(cases_with.into_iter().filter(|(_, count)| count * 2 <= sides.len()).map(|(text, _)| text));
-    disputed
+    let rare = cases_with.iter().filter(|(_, count)| **count * 2 <= sides.len()).map(|(text, _)| text);
+    let out_of_step = reversed.map(|(one, _)| one).chain(rare).filter(|text| !prompts::says_enter(text));
+    out_of_step.chain(other_numbers.intersection(&no_counters)).cloned().collect()
 }

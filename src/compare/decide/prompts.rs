@@ -30,7 +30,7 @@ fn is_request(text: &str) -> bool {
     says_enter(text) || !reports && REQUESTS.iter().any(|known| known.eq_ignore_ascii_case(verb))
 }
 
-fn says_enter(line: &str) -> bool {
+pub fn says_enter(line: &str) -> bool {
     let is_polite = |word: &&str| ["please", "now"].iter().any(|known| known.eq_ignore_ascii_case(word));
     let mut words = line.split_whitespace().skip_while(is_polite);
     words.next().is_some_and(|verb| verb.eq_ignore_ascii_case("enter")) && words.next().is_some()
@@ -63,6 +63,20 @@ pub fn candidates<'a>(side: &'a Side) -> Vec<&'a str> {
         }
     };
     found.into_iter().map(str::trim).filter(|text| !text.is_empty()).collect()
+}
+
+/// Follows the one number in a prompt such as "Score 2:" through a run.
+#[derive(Default)]
+pub struct Counter(Option<u64>);
+
+impl Counter {
+    /// Whether the number starts at 0 or 1, and then goes up by one, or stays as it does after bad input.
+    pub fn counts_on(&mut self, text: &str) -> bool {
+        let numbers: Vec<_> = pieces(text).map(|(_, number)| number.parse().ok()).collect();
+        let [Some(number), _] = numbers[..] else { return false };
+        let last = self.0.replace(number).unwrap_or(0);
+        number == last || Some(number) == last.checked_add(1)
+    }
 }
 
 /// A text without its numbers or its letter case.

@@ -147,9 +147,8 @@ impl<'a> Text<'a> {
                 ">" => !after.starts_with('>') && (has_words || before.bytes().all(|byte| byte == b'>')),
                 _ => false,
             };
-            let ends_figure = token.text == "." && has_words && before.ends_with(char::is_numeric);
-            if (is_mark || ends_figure) && !is_cell {
-                self.close_clause(&mut first, is_mark);
+            if is_mark && !is_cell {
+                self.close_clause(&mut first, true);
             }
         }
         self.close_clause(&mut first, false);
@@ -175,9 +174,9 @@ impl<'a> Text<'a> {
             && tokens.iter().all(|token| !token.role.is_value())
             && (clause.before_read || !self.gap_after(index).contains('\n'));
         let is_picture = |index: usize| {
-            index < self.clauses.len()
+            self.clauses.get(index).is_some_and(|clause| !clause.has_mark)
                 && !has_words(index)
-                && self.tokens_of(index).iter().any(|token| token.role != Role::Number)
+                && self.tokens_of(index).iter().all(|token| token.role != Role::Number)
         };
         let is_ruler = || {
             tokens.len() >= 5

@@ -7,7 +7,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::clauses::{READ, Role, Text, Token};
 use super::stretch::{Given, Place, Run, Stretch};
-use crate::compare::decide::prompts::asks;
+use crate::compare::decide::prompts::{Counter, asks};
 use crate::compare::decide::text::fold_case;
 use crate::model::Form;
 
@@ -45,10 +45,12 @@ pub struct Message {
     pub is_prompt: bool,
     /// It comes before any input, in every case.
     pub is_opening: bool,
-    /// Its numbers are the same in every case.
+    /// Its numbers are the same in every case, or only count its repeats.
     pub has_fixed_numbers: bool,
     /// In each case that has it, nothing else varies.
     pub is_sole_answer: bool,
+    /// Shared by the messages that always come together, as the lines of a menu do. None if it has no such company.
+    company: Option<u64>,
 }
 
 #[derive(Default)]
@@ -76,6 +78,8 @@ struct Tally {
     is_ever_no_statement: bool,
     numbers: Vec<Vec<u64>>,
     has_varying_numbers: bool,
+    counter: Counter,
+    is_ever_no_counter: bool,
 }
 
 impl Messages {
@@ -113,6 +117,7 @@ impl Messages {
         messages.cases = outputs.len();
         messages.are_enough = messages.cases >= ENOUGH_CASES && different.len() > 1;
         messages.settle(&tallies);
+        messages.find_items(texts);
         messages.find_sole_answers(stretches);
         messages
     }
@@ -127,23 +132,41 @@ impl Messages {
                 message.is_in_every_case && tally.counts.iter().all(|&(_, count)| count == tally.counts[0].1);
             message.is_prompt = !tally.is_ever_no_prompt;
             message.is_opening = tally.opening_runs == self.cases;
-            message.has_fixed_numbers = !tally.has_varying_numbers;
+            message.has_fixed_numbers =
+                !tally.has_varying_numbers || message.is_prompt && !tally.is_ever_no_counter;
+            message.company = Some(tally.turns.finish()).filter(|turns| company[turns] > 1);
             let is_known = self.are_enough && tally.is_ever_no_statement;
             let is_usual = message.cases * 4 >= self.cases * 3;
             message.freedom = match () {
                 _ if message.is_opening || message.is_prompt && message.is_in_every_case => Freedom::Fixed,
                 _ if is_known && message.is_constant => Freedom::Fixed,
                 _ if message.is_prompt => Freedom::Frame,
-                _ if is_known
-                    && is_usual
-                    && (tally.introduces_values || company[&tally.turns.finish()] > 1) =>
-                {
+                _ if is_known && is_usual && (tally.introduces_values || message.company.is_some()) => {
                     Freedom::Frame
                 }
                 _ if is_known && message.cases > 1 => Freedom::Remark,
                 _ => Freedom::Answer,
             };
         }
+    }
+
+    /// Bare words between two answers are an item of their list, even if every case has them once, as "FizzBuzz" may be.
+    fn find_items(&mut self, texts: &[Text]) {
+        let mut items = Vec::new();
+        for (text, ids) in texts.iter().zip(&self.of_clause) {
+            let is_answer = |at: usize| ids[at].is_none_or(|id| self.all[id].freedom < Freedom::Frame);
+            let is_bare = |at: usize| {
+                let is_alone = |at: usize| text.gap_after(at).contains('\n') && !text.clauses[at].before_read;
+                let words_alone = text.tokens_of(at).iter().all(|token| token.role == Role::Word);
+                words_alone && !text.clauses[at].has_mark && is_alone(at - 1) && is_alone(at)
+            };
+            let between = (1..ids.len().saturating_sub(1))
+                .filter(|&at| is_answer(at - 1) && is_answer(at + 1) && is_bare(at));
+            items.extend(
+                between.filter_map(|at| ids[at]).filter(|&id| self.all[id].freedom >= Freedom::Frame),
+            );
+        }
+        items.into_iter().for_each(|id| self.all[id].freedom = Freedom::Answer);
     }
 
     fn find_sole_answers(&mut self, stretches: &[Stretch]) {
@@ -178,6 +201,7 @@ impl Messages {
             !message.is_constant
                 && !other.is_constant
                 && other.words != message.words
+                && (message.company.is_none() || !message.is_prompt && other.company != message.company)
                 && (other.is_prompt, other.is_in_every_case) == (message.is_prompt, message.is_in_every_case)
                 && (longer == 1 || shared * 2 >= longer)
         })
@@ -188,7 +212,10 @@ impl Tally {
     fn add(&mut self, run: &Run, given: &Given, index: usize, text: &Text, clause: usize, turn: usize) {
         match self.counts.last_mut() {
             Some((last, count)) if *last == index => *count += 1,
-            _ => self.counts.push((index, 1)),
+            _ => {
+                self.counts.push((index, 1));
+                self.counter = Counter::default();
+            }
         }
         (index, turn).hash(&mut self.turns);
         let (tokens, own) = (text.tokens_of(clause), &text.clauses[clause]);
@@ -199,6 +226,7 @@ impl Tally {
         if is_opening && self.last_opening_run.replace(index) != Some(index) {
             self.opening_runs += 1;
         }
+        self.is_ever_no_counter |= !self.counter.counts_on(text.sentence(clause));
         let is_asking = asks(text.sentence(clause));
         self.is_ever_no_prompt |= match has_turns {
             true => !(own.before_read && (own.has_mark || is_asking || is_opening)),

@@ -340,10 +340,8 @@ impl<'a> Cutter<'a, '_> {
         let is_harmless = !tokens.is_empty()
             && self.wordings.allows_adding(actual, added, beside, are_prompts || is_opening);
         let is_fixed = |edge| match edge {
-            Edge::Message(id) | Edge::Value(Some(id), _) => {
-                messages.all[id].freedom == Freedom::Fixed
-                    || messages.are_enough && messages.all[id].cases > 1
-            }
+            // Text that comes only with one answer may be a second answer, as it is after a forgotten `else`.
+            Edge::Message(id) | Edge::Value(Some(id), _) => messages.all[id].freedom >= Freedom::Frame,
             Edge::Start if is_opening => true,
             Edge::Start | Edge::Finish | Edge::Row(..) => messages.are_enough,
             Edge::Read | Edge::Value(None, _) => false,

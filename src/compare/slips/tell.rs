@@ -31,6 +31,8 @@ enum Link {
     Message(Id),
     /// The same word changed in the same way, in any message.
     Words([String; 2]),
+    /// The same change of punctuation at the ends of lines.
+    LineEnds([String; 2]),
     /// Spaces for tabs, or the reverse.
     Tabs,
     /// The same change of layout before or after the same thing.
@@ -104,6 +106,7 @@ impl Marked<'_> {
                 links.push(Link::Words([String::new(), wording(&part.actual.replace(READ, ""))]));
             }
             links.extend(part.beside.into_iter().flatten().map(Link::Message));
+            links.extend(matches!(site, Site::Tail(_)).then(|| Link::LineEnds(edit.clone())));
             let has_tab = edit.each_ref().map(|text| text.contains('\t'));
             links.extend(
                 (has_tab[0] != has_tab[1] && edit.iter().all(|text| text.trim().is_empty()))
@@ -179,7 +182,7 @@ fn edit(expected: &str, actual: &str) -> [String; 2] {
 
 /// A change of punctuation is the same one only after the same word, as `Error:` for `Error!` is.
 fn with_context(part: &Part, edit: [String; 2]) -> Option<[String; 2]> {
-    if edit.iter().any(|text| text.contains(char::is_alphabetic)) {
+    if edit.iter().any(|text| text.contains(char::is_alphabetic) || text.contains('=')) {
         return Some(edit);
     }
     let same =

@@ -119,6 +119,8 @@ impl<'a> Wordings<'a> {
         let keeps_meaning = (negations == printed_negations || message.is_prompt && message.is_constant)
             && keeps_values(message, &dropped, &added, asks(printed.texts[1]))
             && !swaps_labels(printed, &dropped, &added)
+            && !turns_round(&words(&dropped), &words(&added))
+            && (message.is_prompt || message.has_fixed_numbers || !changes_a_unit(printed, &edits))
             && !self.messages.resembles_another(id, &wording)
             && self.keeps_what_tells_it_apart(id, &wording)
             && !self.holds_an_answer(&words(&added), message)
@@ -203,8 +205,9 @@ impl<'a> Wordings<'a> {
         let is_plain_prompt = |message: &Message| message.is_prompt && message.is_constant;
         let message = &self.messages.all[id];
         self.known.get(wording).into_iter().flatten().map(|&other| &self.messages.all[other]).any(|other| {
-            (other.words != message.words || message.freedom < Freedom::Frame)
-                && !(is_plain_prompt(other) && is_plain_prompt(message))
+            let is_shortened = other.freedom.min(message.freedom) >= Freedom::Frame
+                && wording.iter().all(|word| message.words.contains(word));
+            !is_shortened && !(is_plain_prompt(other) && is_plain_prompt(message))
         })
     }
 
@@ -293,7 +296,7 @@ fn keeps_values(message: &Message, dropped: &[Token], added: &[Token], now_asks:
     let has_sign = dropped.iter().chain(added).any(|token| token.text == "-" || token.text == "‹");
     (!loses || is_free && is_fixed && !gains)
         && (!gains || is_free || now_asks && !loses)
-        && (!has_sign || is_free)
+        && (!has_sign || is_free || message.words.is_empty())
 }
 
 /// "The sum is 7 and the product 12" must not become "The product is 7 and the sum 12".
@@ -301,6 +304,28 @@ fn swaps_labels(printed: &Printed, dropped: &[Token], added: &[Token]) -> bool {
     let values = printed.expected.iter().filter(|token| token.role.is_value()).count();
     values > 1
         && dropped.iter().any(|one| one.role == Role::Word && added.iter().any(|other| other.key == one.key))
+}
+
+/// "Incorrect" for "Correct", a sign in words, or the same words in another order, as in the heading of a table.
+fn turns_round(dropped: &[String], added: &[String]) -> bool {
+    let negates = |long: &String, short: &String| {
+        long.strip_suffix(short.as_str())
+            .is_some_and(|prefix| ["in", "im", "un", "non", "dis"].contains(&prefix))
+    };
+    let is_reordered = !dropped.is_empty()
+        && dropped.len() == added.len()
+        && dropped.iter().all(|word| added.contains(word));
+    is_reordered
+        || added.iter().any(|word| ["minus", "negative"].contains(&word.as_str()))
+        || dropped.iter().any(|one| added.iter().any(|other| negates(one, other) || negates(other, one)))
+}
+
+/// Whether the word that ends the message, straight after a number, has become another, as in "32 K" for "32 F".
+fn changes_a_unit(printed: &Printed, edits: &[&Change]) -> bool {
+    let [.., number, unit] = printed.expected else { return false };
+    let is_unit =
+        |edit: &&Change| edit.is_swap() && !edit.is_misspelling() && edit.dropped[0].start == unit.start;
+    number.role == Role::Number && edits.iter().any(is_unit)
 }
 
 fn changes<'a>(printed: &Printed<'a>) -> Vec<Change<'a>> {

@@ -220,3 +220,18 @@ fn a_program_may_answer_sooner_than_a_reference_that_saves_up() {
     let heading = [typed(&["", "Squares\n", "4\n"]), typed(&["", "Squares\n", "9\n"])];
     assert!(judge_first_among("", &heading, &typed(&["Squares\n", "", "4\n"])).passed());
 }
+
+#[test]
+fn a_prompt_may_count_or_come_in_only_one_branch() {
+    let retried = [typed(&["Score 1: ", "Score 2: ", "7\n"]), typed(&["Score 1: ", "Score 1: ", "9\n"])];
+    assert!(judge_first_among("prompts", &retried, &typed(&["Next? ", "Next? ", "7\n"])).passed());
+    let shapes =
+        [typed(&["Shape? ", "Enter the side: ", "4\n"]), typed(&["Shape? ", "Enter the radius: ", "3\n"])];
+    assert!(judge_first_among("prompts", &shapes, &typed(&["> ", "> ", "4\n"])).passed());
+}
+
+#[test]
+fn an_answer_that_every_case_starts_with_may_not_come_early() {
+    let expected = [typed(&["", "odd\n", "even\n"]), typed(&["", "odd\n", "odd\n"])];
+    assert!(!judge_first_among("", &expected, &typed(&["odd\n", "", "even\n"])).passed());
+}

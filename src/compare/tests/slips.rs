@@ -171,6 +171,7 @@ fn an_answer_may_differ_in_presentation_or_by_a_near_misspelling() {
             ("even", "EVEN"),
             ("even", "evne"),
             ("odd.", "odd"),
+            (".\n", "!\n"),
             ("zero now!", "zero now."),
             ("below", "belov"),
             ("The sum is", "the sum is"),
@@ -196,6 +197,8 @@ fn values_and_other_answers_are_never_slips() {
             ("Goodbye.\n", "That is below zero now!\nGoodbye.\n"),
             ("Goodbye.\n", "Goodbye.\n0\n"),
             ("Sum: 7", "Sum: 7 or 8"),
+            ("Sum: ", "The sum is minus "),
+            ("now!\n", "now!\nAll is well.\n"),
             ("Goodbye.", "That is below nought now!"),
             ("is even", "is even or odd"),
             ("Goodbye.", "Goodbye.\0"),
@@ -265,6 +268,40 @@ fn a_prompt_may_slip_under_one_menu_and_not_under_another() {
     assert_one_slip_each(
         &runs.each_ref().map(String::as_str),
         &[("quit\n", "quit\n\t"), ("quit\nChoice", "quit\nChoise")],
+    );
+}
+
+#[test]
+fn menus_rulers_and_numbered_prompts_are_fixed_text() {
+    const MENU: &str = "1. Deposit\n2. Balance\n3. Quit\nChoice: |";
+    let runs = [
+        format!("2 3 => ======\n{MENU}Your balance is $10.\n{MENU}------\n"),
+        format!("1 5 2 3 => ======\n{MENU}Amount: |{MENU}Your balance is $15.\n{MENU}------\n"),
+        format!("1 7 2 3 => ======\n{MENU}Amount: |{MENU}Your balance is $17.\n{MENU}------\n"),
+    ];
+    let runs = runs.each_ref().map(String::as_str);
+    assert_one_slip_each(
+        &runs,
+        &[("======", "========"), ("------", "=========="), ("Quit", "Exit"), ("1. Dep", "MENU\n1. Dep")],
+    );
+    let scores =
+        ["5 => Score 1: |50\n", "x 6 => Score 1: |Score 1: |60\n", "1 2 => Score 1: |Score 2: |30\n"];
+    for (runs, edits) in [
+        (&runs, &[("Choice: ", "Choose (1-3): "), ("Your balance is", "Balance:")]),
+        (&scores, &[("Score 1: ", "Enter a score: "), ("Score 2: ", "Enter a score: ")]),
+    ] {
+        assert_eq!(grade(Feed::Typed, runs, edits).earned, [true; 3], "{edits:?}");
+    }
+}
+
+#[test]
+fn text_that_every_case_has_may_still_carry_meaning() {
+    let runs = ["a => |14\nFizzBuzz\n", "b => |14\nFizzBuzz\n16\n", "c => |14\nFizzBuzz\n16\n17\n"];
+    assert_never_excused(&runs, &[("FizzBuzz\n", ""), ("FizzBuzz", "None")]);
+    let runs = [1, 2, 3].map(|n| format!("{n} => |size area\nIt is {n}0 F\nCorrect!\n"));
+    assert_never_excused(
+        &runs.each_ref().map(String::as_str),
+        &[("Correct", "Incorrect"), (" F", " K"), ("size area", "area size")],
     );
 }
 
