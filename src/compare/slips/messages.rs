@@ -9,7 +9,7 @@ use super::clauses::{READ, Role, Text, Token};
 use super::stretch::{Given, Place, Run, Stretch};
 use crate::compare::decide::prompts::{Counter, asks};
 use crate::compare::decide::text::fold_case;
-use crate::model::Form;
+use crate::model::{Chance, Form};
 
 /// With fewer cases, text that is the same in all of them may still be an answer.
 const ENOUGH_CASES: usize = 3;
@@ -78,6 +78,7 @@ struct Tally {
     is_ever_no_statement: bool,
     numbers: Vec<Vec<u64>>,
     has_varying_numbers: bool,
+    is_left_to_chance: bool,
     counter: Counter,
     is_ever_no_counter: bool,
 }
@@ -132,10 +133,11 @@ impl Messages {
                 message.is_in_every_case && tally.counts.iter().all(|&(_, count)| count == tally.counts[0].1);
             message.is_prompt = !tally.is_ever_no_prompt;
             message.is_opening = tally.opening_runs == self.cases;
-            message.has_fixed_numbers =
-                !tally.has_varying_numbers || message.is_prompt && !tally.is_ever_no_counter;
+            let is_certain = message.cases > 1 || message.is_opening && !tally.is_left_to_chance;
+            let counts = message.is_prompt && !tally.is_ever_no_counter;
+            message.has_fixed_numbers = is_certain && (!tally.has_varying_numbers || counts);
             message.company = Some(tally.turns.finish()).filter(|turns| company[turns] > 1);
-            let is_known = self.are_enough && tally.is_ever_no_statement;
+            let is_known = self.are_enough && (tally.is_ever_no_statement || !tally.has_varying_numbers);
             let is_usual = message.cases * 4 >= self.cases * 3;
             message.freedom = match () {
                 _ if message.is_opening || message.is_prompt && message.is_in_every_case => Freedom::Fixed,
@@ -227,6 +229,7 @@ impl Tally {
             self.opening_runs += 1;
         }
         self.is_ever_no_counter |= !self.counter.counts_on(text.sentence(clause));
+        self.is_left_to_chance |= run.case.chance != Chance::None;
         let is_asking = asks(text.sentence(clause));
         self.is_ever_no_prompt |= match has_turns {
             true => !(own.before_read && (own.has_mark || is_asking || is_opening)),
