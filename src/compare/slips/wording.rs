@@ -207,7 +207,7 @@ impl<'a> Wordings<'a> {
         self.known.get(wording).into_iter().flatten().map(|&other| &self.messages.all[other]).any(|other| {
             let is_shortened = other.freedom.min(message.freedom) >= Freedom::Frame
                 && wording.iter().all(|word| message.words.contains(word));
-            !is_shortened && !(is_plain_prompt(other) && is_plain_prompt(message))
+            !(is_shortened || is_plain_prompt(other) && is_plain_prompt(message))
         })
     }
 
