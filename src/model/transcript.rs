@@ -102,6 +102,11 @@ impl Transcript {
         self.turns.iter().map(|turn| turn.output.as_slice()).collect::<Vec<_>>().concat()
     }
 
+    /// Whether the program printed nothing at all.
+    pub fn is_silent(&self) -> bool {
+        self.turns.iter().all(|turn| turn.output.is_empty())
+    }
+
     pub fn errors(&self) -> Vec<u8> {
         self.turns.iter().map(|turn| turn.errors.as_slice()).collect::<Vec<_>>().concat()
     }

@@ -115,10 +115,6 @@ impl<'a> Outputs<'a> {
         matches(&self.expected.whole(), &self.actual.whole(), self.rules)
     }
 
-    pub fn is_silent(&self) -> bool {
-        self.actual.run.turns.iter().all(|turn| turn.output.is_empty())
-    }
-
     fn differs_only_in_presentation(&self, differing: Option<usize>) -> bool {
         let same = |turn| {
             let (expected, actual) = (self.expected.turn(turn), self.actual.turn(turn));
@@ -130,7 +126,7 @@ impl<'a> Outputs<'a> {
                 && same_substance(&expected, &actual, self.rules);
         let (expected, actual) = differing
             .map_or((&*expected, &*actual), |turn| (self.expected.turn(turn), self.actual.turn(turn)));
-        alike && !self.is_silent() && !differs_in_a_cell(expected, actual, self.rules)
+        alike && !self.actual.run.is_silent() && !differs_in_a_cell(expected, actual, self.rules)
     }
 }
 

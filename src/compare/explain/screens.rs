@@ -34,7 +34,7 @@ pub fn explain(
         }
     };
     let drew = |run: &Transcript, turn| run.turns.get(turn).map(|turn: &Turn| !turn.output.is_empty());
-    if actual.turns.iter().all(|turn| turn.output.is_empty()) {
+    if actual.is_silent() {
         mismatch.blame_silence(actual);
     } else if let Some(turn) = mismatch.turn.filter(|_| mismatch.cause == Cause::WrongCell)
         && (drew(expected, turn), drew(actual, turn)) == (Some(true), Some(false))

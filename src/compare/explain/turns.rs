@@ -153,7 +153,7 @@ fn as_a_whole(outputs: &Outputs) -> Mismatch {
 
 fn in_view_of_the_run(outputs: &Outputs, mut mismatch: Mismatch) -> Mismatch {
     let Outputs { expected, actual, rules } = outputs;
-    if outputs.is_silent() {
+    if actual.run.is_silent() {
         mismatch.blame_silence(actual.run);
     } else if rules.matching == Matching::Equal {
         texts::character_throughout(&expected.whole(), &actual.whole(), rules, &mut mismatch);

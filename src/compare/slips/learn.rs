@@ -16,7 +16,7 @@ use crate::compare::decide::screens;
 use crate::compare::decide::verdict::Output;
 use crate::compare::explain;
 use crate::compare::judge::conclude;
-use crate::model::{Form, Judgement, Slip};
+use crate::model::{Form, Judgement, Slip, Transcript};
 use crate::run::{Cell, Screen};
 
 #[derive(Default)]
@@ -34,6 +34,9 @@ impl Learned {
 }
 
 pub fn learn(runs: &[Run], common: &Common, sources: &Sources) -> Learned {
+    if runs.iter().all(|run| run.actual.is_none_or(Transcript::is_silent)) {
+        return Learned::default();
+    }
     let stretches: Vec<_> =
         runs.iter().enumerate().flat_map(|(index, run)| run.stretches(index, common)).collect();
     let given: Vec<_> = runs.iter().map(Given::new).collect();
@@ -64,11 +67,6 @@ pub fn learn(runs: &[Run], common: &Common, sources: &Sources) -> Learned {
     let was_tried = with_answers.iter().any(|&run| runs[run].actual.is_some());
     if was_tried && !with_answers.iter().any(is_right) {
         apart.retain(|_, judgement| !judgement.passed());
-    }
-    let is_silent =
-        |run: &Run| run.actual.is_none_or(|actual| actual.turns.iter().all(|turn| turn.output.is_empty()));
-    if runs.iter().all(is_silent) {
-        return Learned::default();
     }
     let groups = tell::groups(&marked, |run| !runs[run].case.hidden);
     Learned {

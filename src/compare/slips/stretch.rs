@@ -12,7 +12,6 @@ use crate::compare::decide::side::{Side, is_unfinished};
 use crate::compare::decide::text::{self, fold_case, is_empty, trim_end};
 use crate::compare::decide::turns::Outputs;
 use crate::model::{Case, Compare, Ending, Form, Input, Matching, Transcript};
-use crate::run::SCREEN_ROWS;
 
 /// One case as the reference and a program played it.
 #[derive(Clone, Copy)]
@@ -55,8 +54,7 @@ impl Run<'_> {
     /// The other ways of matching give the expected text no place in the output, so nothing can stand in its place.
     pub fn can_slip(&self) -> bool {
         // A long game on a screen is not played to the reference before there is a program to follow.
-        let is_known =
-            self.actual.is_some() || !self.expected.turns.iter().all(|turn| turn.output.is_empty());
+        let is_known = self.actual.is_some() || !self.expected.is_silent();
         is_known && self.case.compare.checker.is_none() && self.case.compare.matching == Matching::Equal
     }
 
@@ -140,7 +138,7 @@ impl Run<'_> {
         let mut stretches = Vec::new();
         for (turn, screens) in both_screens(self.expected, actual).enumerate() {
             let is_last = self.ends_at(turn);
-            let rows = screens.0.text().into_iter().zip(screens.1.text()).enumerate().take(SCREEN_ROWS);
+            let rows = screens.0.text().into_iter().zip(screens.1.text()).enumerate();
             for (row, (expected, shown)) in rows {
                 if (expected.is_empty() || has_words(&expected))
                     && seen.insert((row, is_last, expected.clone(), shown.clone()))
