@@ -41,6 +41,7 @@ mod submitted;
 pub mod suites;
 mod trial;
 mod twins;
+mod viewer;
 mod wanted;
 
 pub use baselines::baselines;

@@ -4,19 +4,20 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::Shutdown;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::executor::{Executor, own_failure};
 use super::plan::Plan;
 use super::program::Program;
 use super::trial::Unjudged;
+use super::viewer::Viewer;
 use crate::compare::printable;
 use crate::compare::slips::Corrections;
 use crate::error::{Context, Error, Result};
 use crate::language::profiles;
 use crate::model::{Budget, Case, DataFile, Ending, Form, Transcript, Turn, Typed};
 use crate::platform;
-use crate::run::{Feed, Terminal, Typist};
+use crate::run::{Feed, Typist};
 
 const FOLLOW_FILE: &str = ".gradeline-follow.json";
 const MOST_MOVES: usize = 100_000;
@@ -24,59 +25,11 @@ const LONGEST_ANSWER: u64 = 1 << 20;
 const PATIENCE: Duration = Duration::from_secs(60);
 const LONGEST_GAME: Duration = Duration::from_secs(3600);
 
-#[derive(Serialize)]
-struct ShownTurn {
-    input: Option<String>,
-    output: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    screen: Option<Vec<String>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    colours: Option<Vec<(usize, usize, u8)>>,
-}
-
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Move {
     Line(String),
     Key(String),
-}
-
-/// Shows turns in order, keeping up a screen if they draw one.
-struct Viewer<'a> {
-    terminal: Option<Terminal>,
-    corrections: &'a Corrections,
-}
-
-impl<'a> Viewer<'a> {
-    fn new(keys: bool, corrections: &'a Corrections) -> Self {
-        Self { terminal: keys.then(Terminal::new), corrections }
-    }
-
-    fn show(&mut self, turn: &Turn) -> ShownTurn {
-        let screen = self.terminal.as_mut().map(|terminal| {
-            terminal.feed(&turn.output);
-            terminal.screen()
-        });
-        let colours = screen.as_ref().map(|screen| {
-            let cells = screen.rows.iter().enumerate().flat_map(|(row, cells)| {
-                cells
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, cell)| cell.glyph != ' ')
-                    .map(move |(column, cell)| (row, column, cell))
-            });
-            cells.filter_map(|(row, column, cell)| Some((row, column, cell.colour?))).collect()
-        });
-        let input = match &turn.input {
-            Some(Typed::Line(line)) => Some(line.clone()),
-            Some(Typed::Key(key)) => Some(key.to_string()),
-            Some(Typed::EndOfInput) | None => None,
-        };
-        let corrected = |text: &str| self.corrections.apply(text).into_owned();
-        let output = corrected(&String::from_utf8_lossy(&turn.output));
-        let screen = screen.map(|screen| screen.text().iter().map(|row| corrected(row)).collect());
-        ShownTurn { input, output, screen, colours }
-    }
 }
 
 /// Runs the reference with the student's turns before it, so that it can make the same choices.
@@ -89,7 +42,7 @@ pub fn follow(
 ) -> Result<Transcript> {
     let file = DataFile {
         name: FOLLOW_FILE.into(),
-        bytes: follow_file(student, corrections)?.into(),
+        bytes: follow_file(student, corrections).into(),
         executable: false,
     };
     let mut plan = plan.clone();
@@ -98,15 +51,10 @@ pub fn follow(
     executor.execute_afresh(reference, &plan)
 }
 
-fn follow_file(student: &Transcript, corrections: &Corrections) -> Result<Vec<u8>> {
-    #[derive(Serialize)]
-    struct Followed {
-        format: u32,
-        turns: Vec<ShownTurn>,
-    }
+fn follow_file(student: &Transcript, corrections: &Corrections) -> Vec<u8> {
     let mut viewer = Viewer::new(student.form == Form::Keys, corrections);
-    let turns = student.turns.iter().map(|turn| viewer.show(turn)).collect();
-    serde_json::to_vec(&Followed { format: 1, turns }).or_internal("cannot describe the student's turns")
+    let turns = Vec::from_iter(student.turns.iter().map(|turn| viewer.show(turn)));
+    format!(r#"{{"format":1,"turns":[{}]}}"#, turns.join(",")).into()
 }
 
 /// Types for the program under test what the player answers.
@@ -120,11 +68,10 @@ struct Relay<'a> {
 impl Relay<'_> {
     /// Empty if the player has ended.
     fn ask(&mut self, turn: &Turn) -> io::Result<Vec<u8>> {
-        let mut question = serde_json::to_vec(&self.viewer.show(turn))?;
-        question.push(b'\n');
+        let question = self.viewer.show(turn) + "\n";
         let mut answer = Vec::new();
         // A player that has given its last move need not stay to hear the rest.
-        let _ = self.player.get_mut().write_all(&question);
+        let _ = self.player.get_mut().write_all(question.as_bytes());
         match (&mut self.player).take(LONGEST_ANSWER).read_until(b'\n', &mut answer) {
             Err(error) if error.kind() != io::ErrorKind::ConnectionReset => Err(error),
             _ => Ok(answer),

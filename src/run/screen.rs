@@ -1,9 +1,10 @@
 //! What a full-screen program's output looks like on a terminal.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use avt::ansi::{DecMode, EdScope, Function};
-use avt::{Color, Observation, Observer, Parser, Rgb, ScreenKind};
+use avt::{Color, Parser, Rgb, ScreenKind};
 
 pub const SCREEN_ROWS: usize = 30;
 pub const SCREEN_COLUMNS: usize = 80;
@@ -14,7 +15,14 @@ const MOST_SWEEPS: u32 = 30_000;
 /// [`SCREEN_ROWS`] rows of [`SCREEN_COLUMNS`] cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Screen {
-    pub rows: Vec<Vec<Cell>>,
+    /// A key changes few rows, so the screens of a run share the rest, which then compare at once.
+    pub rows: Vec<Arc<Row>>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Row {
+    text: String,
+    cells: Vec<Cell>,
 }
 
 /// A wide glyph is followed by a blank cell.
@@ -29,18 +37,30 @@ pub struct Cell {
 impl Screen {
     /// Every row, without trailing blanks.
     pub fn text(&self) -> Vec<String> {
-        let text = |row: &[Cell]| {
-            let end = row.iter().rposition(|cell| cell.glyph != ' ').map_or(0, |last| last + 1);
-            row[..end].iter().map(|cell| cell.glyph).collect()
-        };
-        self.rows.iter().map(|row| text(row)).collect()
+        self.rows.iter().map(|row| row.text.clone()).collect()
     }
 
     /// From the first row that shows something to the last.
     fn used_rows(&self) -> Range<usize> {
-        let used = |row: &Vec<Cell>| row.iter().any(|cell| !cell.looks_blank());
+        let used = |row: &Arc<Row>| row.cells.iter().any(|cell| !cell.looks_blank());
         let end = self.rows.iter().rposition(used).map_or(0, |last| last + 1);
         self.rows.iter().position(used).unwrap_or(0)..end
+    }
+}
+
+impl Row {
+    pub fn new(cells: Vec<Cell>) -> Arc<Self> {
+        let end = cells.iter().rposition(|cell| cell.glyph != ' ').map_or(0, |last| last + 1);
+        Arc::new(Self { text: cells[..end].iter().map(|cell| cell.glyph).collect(), cells })
+    }
+
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    /// Without trailing blanks.
+    pub fn text(&self) -> &str {
+        &self.text
     }
 }
 
@@ -86,9 +106,9 @@ pub struct Terminal {
     emulator: avt::Terminal,
     /// The start of a character that the last feed cut in two.
     unfinished: Vec<u8>,
-    /// The emulator's screen, but for the rows in `stale`.
     shown: Screen,
-    stale: StaleRows,
+    /// The emulator's rows as they were when `shown` was made from them.
+    sources: Vec<avt::Row>,
     last_picture: Option<LastPicture>,
     sweeps: u32,
 }
@@ -107,12 +127,13 @@ impl Default for Terminal {
 
 impl Terminal {
     pub fn new() -> Self {
+        let emulator = avt::Terminal::new(SCREEN_COLUMNS, SCREEN_ROWS).expect("the size is not zero");
         Self {
             parser: Parser::new(),
-            emulator: avt::Terminal::new(SCREEN_COLUMNS, SCREEN_ROWS).expect("the size is not zero"),
+            sources: emulator.screen().visible_rows().cloned().collect(),
+            emulator,
             unfinished: Vec::new(),
-            shown: Screen { rows: vec![vec![Cell::BLANK; SCREEN_COLUMNS]; SCREEN_ROWS] },
-            stale: StaleRows::default(),
+            shown: Screen { rows: vec![Row::new(vec![Cell::BLANK; SCREEN_COLUMNS]); SCREEN_ROWS] },
             last_picture: None,
             sweeps: 0,
         }
@@ -170,18 +191,18 @@ impl Terminal {
             self.refresh();
             self.last_picture = Some(LastPicture { screen: self.shown.clone(), superseded: false });
         }
-        self.emulator.execute_with(function, &mut self.stale);
+        self.emulator.execute(function);
         if leaving {
-            self.emulator.execute_with([Function::Ed(EdScope::All), Function::Cup(1, 1)], &mut self.stale);
+            self.emulator.execute([Function::Ed(EdScope::All), Function::Cup(1, 1)]);
         }
     }
 
     fn refresh(&mut self) {
         let rows = self.emulator.screen().visible_rows().zip(&mut self.shown.rows);
-        for ((source, row), stale) in rows.zip(&mut self.stale.0) {
-            if std::mem::take(stale) {
-                row.clear();
-                row.extend(source.cells().iter().map(Cell::of));
+        for ((source, row), earlier) in rows.zip(&mut self.sources) {
+            if source != earlier {
+                *row = Row::new(source.cells().iter().map(Cell::of).collect());
+                *earlier = source.clone();
             }
         }
     }
@@ -207,19 +228,6 @@ impl Ink {
     pub fn colours(&self) -> (Option<u8>, Option<u8>) {
         self.0.screen().row(0).map_or((None, None), |row| Cell::of(&row.cells()[0]).visible_colours())
     }
-}
-
-#[derive(Default)]
-struct StaleRows([bool; SCREEN_ROWS]);
-
-impl Observer for StaleRows {
-    type Output = ();
-
-    fn dirty(&mut self, rows: Range<usize>) {
-        self.0[rows].fill(true);
-    }
-
-    fn end(&mut self, _: &mut Observation<'_>) {}
 }
 
 fn switches_screen(modes: &[DecMode]) -> bool {

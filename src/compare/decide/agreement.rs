@@ -13,7 +13,8 @@ pub fn agreement(expected: &Transcript, actual: &Transcript, case: &Case) -> usi
     let mut score = Score::default();
     if on_screen(actual, case) {
         for (wanted, shown) in both_screens(expected, actual) {
-            let cells = wanted.rows.iter().flatten().zip(shown.rows.iter().flatten());
+            let rows = wanted.rows.iter().zip(&shown.rows).filter(|(wanted, shown)| wanted != shown);
+            let cells = rows.flat_map(|(wanted, shown)| wanted.cells().iter().zip(shown.cells()));
             score.add(cells.filter(|(wanted, shown)| wanted.glyph != shown.glyph).count(), 0);
         }
         // A run that ends sooner has fewer screens to differ in.

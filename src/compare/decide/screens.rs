@@ -169,7 +169,7 @@ fn wrong_colour(
     };
     let rows = (0..SCREEN_ROWS).filter(|&row| expected.rows[row] != actual.rows[row]);
     rows.flat_map(|row| (0..SCREEN_COLUMNS).map(move |column| (row, column))).find(|&(row, column)| {
-        let (wanted, shown) = (expected.rows[row][column], actual.rows[row][column]);
+        let (wanted, shown) = (expected.rows[row].cells()[column], actual.rows[row].cells()[column]);
         let comparable =
             wanted.glyph == shown.glyph || !may_shift && wanted.glyph != ' ' && shown.glyph != ' ';
         wanted.visible_colours() != shown.visible_colours() && comparable && picked(row, column)

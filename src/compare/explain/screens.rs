@@ -88,7 +88,7 @@ fn tints(screen: &Screen, shown: &Excerpt) -> Vec<Tint> {
     let mut tints = Vec::new();
     for (line, row) in screen.rows.iter().skip(shown.lines_before).take(shown.lines.len()).enumerate() {
         let mut column = 0;
-        for cells in row.chunk_by(|one, next| one.visible_colours() == next.visible_colours()) {
+        for cells in row.cells().chunk_by(|one, next| one.visible_colours() == next.visible_colours()) {
             let ((ink, paper), width) = (cells[0].visible_colours(), cells.len() as u8);
             tints.extend(ink.or(paper).map(|_| Tint { line, column, width, ink, paper }));
             column += width;
@@ -99,26 +99,26 @@ fn tints(screen: &Screen, shown: &Excerpt) -> Vec<Tint> {
 
 /// The first column that matters, and what is wrong there.
 fn wrong_glyph(screens: &[Screen; 2], row: usize, rules: &Compare) -> (usize, Mismatch) {
-    let [wanted, shown] = screens.each_ref().map(|screen| &screen.rows[row]);
-    let [wanted_text, shown_text] = screens.each_ref().map(|screen| screen.text().swap_remove(row));
+    let [wanted, shown] = screens.each_ref().map(|screen| screen.rows[row].cells());
+    let [wanted_text, shown_text] = screens.each_ref().map(|screen| screen.rows[row].text());
     let differing = || (0..SCREEN_COLUMNS).filter(|&column| wanted[column].glyph != shown[column].glyph);
     // The rules excuse a cell if putting it right changes nothing that they compare.
     let counts = |&column: &usize| {
         let glyph = |at: usize| if at == column { wanted[at].glyph } else { shown[at].glyph };
-        !matches(&shown_text, trim_end(&(0..SCREEN_COLUMNS).map(glyph).collect::<String>()), rules)
+        !matches(shown_text, trim_end(&(0..SCREEN_COLUMNS).map(glyph).collect::<String>()), rules)
     };
     let column = differing().find(counts).or(differing().next()).unwrap_or(0);
     let [glyph, shown_glyph] = [wanted, shown].map(|cells| cells[column].glyph.to_string());
     let mut mismatch =
         Mismatch::new(Cause::WrongCell, cell_sentence(row + 1, column + 1, &shown_glyph, &glyph));
-    if has_words(&wanted_text) {
+    if has_words(wanted_text) {
         mismatch.notes.push(format!("row {} should read {}", row + 1, quote(wanted_text.trim())));
     }
     (column, mismatch)
 }
 
 fn wrong_colour(screens: &[Screen; 2], row: usize, column: usize) -> Mismatch {
-    let [wanted, shown] = screens.each_ref().map(|screen| screen.rows[row][column]);
+    let [wanted, shown] = screens.each_ref().map(|screen| screen.rows[row].cells()[column]);
     let ((ink, paper), (shown_ink, shown_paper)) = (wanted.visible_colours(), shown.visible_colours());
     let glyph = if shown.glyph == ' ' { "a blank".into() } else { clip(&shown.glyph.to_string(), 1) };
     let (word, default, wanted, shown) = match paper == shown_paper {

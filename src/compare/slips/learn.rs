@@ -1,6 +1,7 @@
 //! From a program's runs to its slips, and to each case's judgement apart from them.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use super::clauses::{READ, Text};
 use super::corrections::{self, Corrections, Patterns};
@@ -17,7 +18,7 @@ use crate::compare::decide::verdict::Output;
 use crate::compare::explain;
 use crate::compare::judge::conclude;
 use crate::model::{Form, Judgement, Slip, Transcript};
-use crate::run::{Cell, Screen};
+use crate::run::{Cell, Row, Screen};
 
 #[derive(Default)]
 pub struct Learned {
@@ -121,9 +122,9 @@ fn judge_apart(run: &Run, bent: &[(&Stretch, String)], common: &Common) -> Judge
         let rows: HashMap<_, _> =
             bent.iter().filter(|(stretch, text)| stretch.expected != *text).filter_map(row_change).collect();
         let allow = |turn: usize, wanted: &mut Screen, shown: &Screen| {
-            for (row, (text, shown_text)) in wanted.text().iter().zip(shown.text()).enumerate() {
-                if let Some(bent) = rows.get(&(row, run.ends_at(turn), text.as_str(), shown_text.as_str())) {
-                    write_row(&mut wanted.rows[row], bent, &shown.rows[row], &shown_text);
+            for (row, (wanted, shown)) in wanted.rows.iter_mut().zip(&shown.rows).enumerate() {
+                if let Some(bent) = rows.get(&(row, run.ends_at(turn), wanted.text(), shown.text())) {
+                    *wanted = rewritten(wanted, bent, shown);
                 }
             }
         };
@@ -149,12 +150,12 @@ fn row_change<'a>((stretch, bent): &'a (&Stretch, String)) -> Option<(RowState<'
     Some(((row, is_last, &stretch.expected, stretch.actual.as_deref()?), bent))
 }
 
-fn write_row(cells: &mut [Cell], text: &str, shown: &[Cell], shown_text: &str) {
-    if text.trim_end() == shown_text {
-        return cells.copy_from_slice(shown);
+fn rewritten(wanted: &Row, text: &str, shown: &Arc<Row>) -> Arc<Row> {
+    if text.trim_end() == shown.text() {
+        return shown.clone();
     }
     let glyphs = text.chars().chain(std::iter::repeat(' '));
-    cells.iter_mut().zip(glyphs).for_each(|(cell, glyph)| cell.glyph = glyph);
+    Row::new(wanted.cells().iter().zip(glyphs).map(|(&cell, glyph)| Cell { glyph, ..cell }).collect())
 }
 
 fn slip(group: &Group, runs: &[Run]) -> Slip {

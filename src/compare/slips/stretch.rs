@@ -12,6 +12,7 @@ use crate::compare::decide::side::{Side, is_unfinished};
 use crate::compare::decide::text::{self, fold_case, is_empty, trim_end};
 use crate::compare::decide::turns::Outputs;
 use crate::model::{Case, Compare, Ending, Form, Input, Matching, Transcript};
+use crate::run::SCREEN_ROWS;
 
 /// One case as the reference and a program played it.
 #[derive(Clone, Copy)]
@@ -136,10 +137,15 @@ impl Run<'_> {
         }
         let mut seen = HashSet::new();
         let mut stretches = Vec::new();
+        let mut earlier = vec![None; SCREEN_ROWS];
         for (turn, screens) in both_screens(self.expected, actual).enumerate() {
             let is_last = self.ends_at(turn);
-            let rows = screens.0.text().into_iter().zip(screens.1.text()).enumerate();
-            for (row, (expected, shown)) in rows {
+            for (row, pair) in screens.0.rows.into_iter().zip(screens.1.rows).enumerate() {
+                if !is_last && earlier[row].as_ref() == Some(&pair) {
+                    continue;
+                }
+                let (expected, shown) = earlier[row].insert(pair);
+                let (expected, shown) = (expected.text().to_owned(), shown.text().to_owned());
                 if seen.insert((row, is_last, expected.clone(), shown.clone()))
                     && (expected.is_empty() || has_words(&expected))
                 {
