@@ -110,7 +110,11 @@ static long wait_for_events(any_function **real, const char *name, long *args) {
         return call_real(real, name, args);
     }
     int may_skip = !is_at_work && !others && timeout > 0;
-    long events = call_real(real, name, (long[6]){args[0], args[1], args[2], may_skip ? 0 : timeout, args[4]});
+    int has_mask = !strcmp(name, "epoll_pwait") && args[4];
+    /* Half of Node's calls are such glances, and gradeline would read /proc at each to find that it may go on. */
+    long events = hidden && !has_mask && (may_skip || !timeout)
+                      ? syscall(SYS_epoll_pwait, args[0], args[1], args[2], 0, NULL, REQUEST_ID)
+                      : call_real(real, name, (long[6]){args[0], args[1], args[2], may_skip ? 0 : timeout, args[4]});
     if (may_skip && !(int)events && !skip_timer(timeout)) events = call_real(real, name, args);
     if (hidden) show_terminal(1);
     return events;

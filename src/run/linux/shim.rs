@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use super::sys::{HeldCall, read_path};
 
-/// The shim makes a request by calling `getpgid` with this impossible id.
+/// The shim makes a request by calling `getpgid` with this impossible id. It also gives it as the size of an absent
+/// signal mask, to mark an `epoll_pwait` that is no wait for input. One that forges the mark only goes without input.
 pub const REQUEST_ID: i32 = -0x6772;
 
 /// A program can forge any of these, so none may do more than it could do itself.

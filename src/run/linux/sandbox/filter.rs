@@ -199,7 +199,8 @@ impl Policy {
             table.set(&[old::POLL, libc::SYS_ppoll], Rule::when(1, &[0], Hold, Allow));
             return table;
         }
-        table.set(&[old::POLL, libc::SYS_ppoll, old::EPOLL_WAIT, libc::SYS_epoll_pwait], Hold);
+        table.set(&[old::POLL, libc::SYS_ppoll, old::EPOLL_WAIT], Hold);
+        table.set(&[libc::SYS_epoll_pwait], Rule::when(5, &[shim::REQUEST_ID as u32], Allow, Hold));
         table.set(&[libc::SYS_ioctl], Rule::when(1, &[libc::FIONREAD as u32], Hold, Allow));
         // A read that times out cannot be noticed after the event, so for keys any descriptor is watched.
         let reads = if role == Role::TypedKeys { Hold } else { Rule::when(0, &[0], Hold, Allow) };

@@ -46,11 +46,12 @@ static long call_real(any_function **real, const char *name, const long *args) {
 }
 
 /* A request is a `getpgid` of this impossible id, which the filter holds. True if it was granted. */
+#define REQUEST_ID (-0x6772L)
 enum request { SHARE_CLOCK, SKIP, NOTE_DENIED };
 static int ask_gradeline(enum request request, long argument) {
     int saved = errno;
     long answer;
-    while ((answer = syscall(SYS_getpgid, -0x6772L, (long)request, argument)) < 0 && errno == EINTR) continue;
+    while ((answer = syscall(SYS_getpgid, REQUEST_ID, (long)request, argument)) < 0 && errno == EINTR) continue;
     errno = saved;
     return answer == 0;
 }
