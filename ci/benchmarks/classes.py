@@ -3,11 +3,29 @@
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from statistics import median
 
-from .work import C_SAMPLE, CASES, CORES, FROGGERS, Timed, Work, expect, report
+from .work import C_SAMPLE, CASES, CHECKOUT, CORES, FROGGERS, Timed, Work, expect, report
 
 # The levels of on-terminal.c.
-FLOORS = {"terminal": "a bare terminal", "turns": "with turns", "sandbox": "and a sandbox"}
+FLOORS = ["terminal", "turns", "sandbox"]
+
+
+def prepare_floors(work: Work) -> str:
+    """Builds on-terminal.c, and gives the variables that load gradeline's library and hooks into a program."""
+    work.time("gcc", "-O2", Path(__file__).with_name("on-terminal.c"), "-o", "on-terminal")
+    languages = CHECKOUT / "src/language"
+    parts = [CHECKOUT / "src/run/linux/shim/shim.c", *languages.glob("*/preload.c")]
+    work.write("shim.c", "".join(f'#include "{part}"\n' for part in parts))
+    lean = "-Wl,-z,noseparate-code,-z,norelro"
+    work.time(
+        "gcc", "-O2", "-shared", "-fPIC", "-s", "-nostartfiles", lean, "shim.c", "-ldl", "-o", "shim.so"
+    )
+    for hook in (languages / "python/sitecustomize.py", languages / "javascript/hooks.cjs"):
+        work.write(f"hooks/{hook.name}", hook.read_text())
+    work.time("python3", "-m", "compileall", "hooks")
+    hooks = work.folder / "hooks"
+    return f"LD_PRELOAD={work.folder}/shim.so PYTHONPATH={hooks} NODE_OPTIONS=--require={hooks}/hooks.cjs"
 
 
 def against_loop(
@@ -16,7 +34,7 @@ def against_loop(
     """The loop has no sandbox, no terminal and no report. Taking turns evens out a machine whose speed drifts."""
     students = work.write_class("class", sample, students)
     build, run = commands
-    work.time("gcc", "-O2", Path(__file__).with_name("on-terminal.c"), "-o", "on-terminal")
+    hooks = prepare_floors(work)
     on_pipes = (
         "for case in ../../pairs/*.in; do\n"
         f'    {run} <"$case" | diff -qZ - "${{case%.in}}.out" >/dev/null && echo pass\n'
@@ -35,23 +53,38 @@ def against_loop(
         expect("cases passed in the loop", timed.output.count("pass"), students * CASES)
         return timed.seconds
 
-    ours = theirs = 0.0
-    floors = dict.fromkeys(list(FLOORS)[:levels], 0.0)
-    for _ in range(rounds):
-        for level in floors:
-            floors[level] += loop(f"exec ../../on-terminal {level} ../../pairs {CASES} {run}") / rounds
-        theirs += loop(on_pipes) / rounds
+    def gradeline() -> float:
         afresh()
-        ours += work.grade("class", students).seconds / rounds
-    result = f"{ours:.1f} s against {theirs:.1f} s, {theirs / ours:.2f} times as fast"
-    ratios = [f"{FLOORS[level]}: {theirs / floor:.2f}" for level, floor in floors.items()]
-    result += f" ({'; '.join(ratios)})"
-    report(f"{students} variants of `{sample.name}`, against the loop", result)
-    return ours
+        return work.grade("class", students).seconds
+
+    def floor(level: str) -> float:
+        command = run if level == "terminal" else f"{hooks} {run}"
+        return loop(f"exec ../../on-terminal {level} ../../pairs {CASES} {command}")
+
+    ours: list[float] = []
+    theirs: list[float] = []
+    floors: dict[str, list[float]] = {level: [] for level in FLOORS[:levels]}
+    for _ in range(rounds):
+        for level, times in floors.items():
+            times.append(floor(level))
+        theirs.append(loop(on_pipes))
+        ours.append(gradeline())
+
+    def times_as_fast(times: list[float]) -> str:
+        ratios = sorted(loop / own for loop, own in zip(theirs, times))
+        return f"{median(ratios):.2f}" + (f" ({ratios[0]:.2f} to {ratios[-1]:.2f})" if rounds > 1 else "")
+
+    cells = [
+        f"{median(ours):.1f} s",
+        f"{median(theirs):.1f} s",
+        *map(times_as_fast, [ours, *floors.values()]),
+    ]
+    report(f"{students} variants of `{sample.name}`", " | ".join(cells))
+    return median(ours)
 
 
 def c_class(work: Work) -> None:
-    first = against_loop(work, C_SAMPLE, 200, (f"gcc {C_SAMPLE.name} -lm", "./a.out"), rounds=3, levels=3)
+    first = against_loop(work, C_SAMPLE, 200, (f"gcc {C_SAMPLE.name} -lm", "./a.out"), rounds=5, levels=3)
     again = work.grade("class", len(list((work.folder / "class").iterdir()))).seconds
     report(
         "Regrading them unchanged",
@@ -72,13 +105,13 @@ def python_class(work: Work) -> None:
     # The interpreter that gradeline will find, past a version manager's shim, which would slow the loop.
     python = work.time("python3", "-c", "import sys; print(sys.executable)").output.strip()
     commands = ("true", f"{python} right-python.py")
-    against_loop(work, FROGGERS / "right-python.py", 50, commands, rounds=2, levels=3)
+    against_loop(work, FROGGERS / "right-python.py", 50, commands, rounds=5, levels=3)
 
 
 def javascript_class(work: Work) -> None:
     # With this set, as behind some proxies, Node reads certificates at each start, and only in the loop.
     commands = ("unset NODE_EXTRA_CA_CERTS", "node right-javascript.js")
-    against_loop(work, FROGGERS / "right-javascript.js", 25, commands, rounds=2, levels=3)
+    against_loop(work, FROGGERS / "right-javascript.js", 20, commands, rounds=5, levels=3)
 
 
 def go_class(work: Work) -> None:

@@ -1,6 +1,6 @@
 /* The least that a grader must do for each of gradeline's promises, as floors for the benchmarks.
  *
- *     on-terminal terminal|turns|sandbox FOLDER CASES COMMAND...
+ *     on-terminal terminal|turns|sandbox FOLDER CASES [NAME=VALUE...] COMMAND...
  *
  * Runs the command once for each of FOLDER/0.in, FOLDER/1.in and so on, and prints "pass" if its game came to an end.
  * Each level adds to the one before:
@@ -144,7 +144,7 @@ static int plays_to_the_end(void) {
 int main(int count, char **args) {
     if (count < 5) return 2;
     level = !strcmp(args[1], "sandbox") ? SANDBOX : !strcmp(args[1], "turns") ? TURNS : TERMINAL;
-    command = args + 4;
+    for (command = args + 4; command[1] && strchr(*command, '='); command++) putenv(*command);
     for (int number = 0; number < atoi(args[3]); number++) {
         char path[4096];
         snprintf(path, sizeof path, "%s/%d.in", args[2], number);
