@@ -15,7 +15,7 @@ fn c_dice(start: &str, each_round: &str, sides: u32) -> String {
 pub fn seeds_accept_any_way_of_seeding_and_other_generators() {
     let project = Project::with_assignment(
         "reference: dice.c\nchance: {seeds: 200}\ncases: [{name: one, input: ['']}, {name: many, input: ['', '', '', '', '', '', '', '', '', '']}]",
-    );
+    ).sharing_cache();
     project.write("lab/dice.c", c_dice("srand(time(0))", "", 6));
     project.write("class/a-each-round.c", c_dice("", "srand(time(0))", 6));
     project.write("class/b-process-id.c", c_dice("srand(getpid())", "", 6));
@@ -43,7 +43,8 @@ pub fn seeds_pin_python_and_cpp_references() {
     ] {
         let project = Project::with_assignment(&format!(
             "reference: {file}\nchance: {{seeds: 1}}\ncases: [{{name: one, input: []}}]"
-        ));
+        ))
+        .sharing_cache();
         project.write(&format!("lab/{file}"), reference).write(file, student);
         assert_all_pass(&project.check(&["lab", file, "--no-cache"]));
         let play = |seed| project.gradeline(&["play", "lab", "--seed", seed]).output().unwrap().stdout;
@@ -74,7 +75,8 @@ print("Right" if int(input(f"Double {number}: ")) == 2 * number else "Wrong")
 #[test]
 pub fn any_reference_can_follow_and_play() {
     let project =
-        Project::with_assignment("reference: game.py\nchance: follow\ncases: [{name: win, player: double}]");
+        Project::with_assignment("reference: game.py\nchance: follow\ncases: [{name: win, player: double}]")
+            .sharing_cache();
     project.write("lab/game.py", FOLLOWING_REFERENCE);
     let student = |draw: &str, factor: u8| {
         format!(
@@ -104,7 +106,8 @@ pub fn any_reference_can_follow_and_play() {
 #[test]
 fn fixed_input_that_meets_an_open_rule_under_a_students_draw_is_not_held_against_them() {
     let project =
-        Project::with_assignment("reference: game.py\nchance: follow\ncases: [{name: fixed, input: [5]}]");
+        Project::with_assignment("reference: game.py\nchance: follow\ncases: [{name: fixed, input: [5]}]")
+            .sharing_cache();
     let open = "if number == 7: print('gradeline: open: sevens', file=sys.stderr)\nprint(\"Right\"";
     project.write("lab/game.py", FOLLOWING_REFERENCE.replace("print(\"Right\"", open));
     for (draw, verdict) in [(7, "grader-error"), (8, "wrong")] {
@@ -117,7 +120,8 @@ fn fixed_input_that_meets_an_open_rule_under_a_students_draw_is_not_held_against
 fn a_checker_decides_and_its_own_crash_is_not_the_students() {
     let project = Project::with_assignment(
         "compare: {checker: factor.py}\ncases: [{name: twelve, input: [12], expect: '2'}]",
-    );
+    )
+    .sharing_cache();
     project.write(
         "lab/factor.py",
         "import sys\nnumber, _, factor = (int(open(name).read()) for name in sys.argv[1:])\n\
@@ -150,7 +154,8 @@ pub fn javas_generators_are_pinned() {
         System.out.println(new ArrayBlockingQueue<>(1).poll(20, TimeUnit.MILLISECONDS));";
     let project = Project::with_assignment(
         "reference: Main.java\nchance: {seeds: 2}\ncases: [{name: a, input: [go]}, {name: b, input: [go]}]",
-    );
+    )
+    .sharing_cache();
     project.write("lab/Main.java", program(&format!("System.out.println(Math.random()); {others}")));
     let same = program(&format!("System.out.println(new Random().nextDouble()); {others}"));
     assert_all_pass(&project.write("same/Main.java", same).check(&["lab", "same"]));
@@ -164,7 +169,8 @@ pub fn javas_generators_are_pinned() {
 pub fn a_java_timer_fires_under_a_pinned_clock() {
     let project = Project::with_assignment(
         "reference: Main.java\nchance: {seeds: 1}\nlimits: {wall: 5s}\ncases: [{name: a, expect: 'true'}]",
-    );
+    )
+    .sharing_cache();
     let source = "class Main { public static void main(String[] x) {
         long start = System.currentTimeMillis();
         new java.util.Timer().schedule(new java.util.TimerTask() { public void run() {

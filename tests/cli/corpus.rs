@@ -82,7 +82,9 @@ fn by_hand(project: &Project, program: &Program) -> (String, i32) {
     write!(keyboard, "{}\n\x04\x04\x04", INPUT.join("\n")).unwrap();
 
     // The shell stays, as a person's would, until the program's children have ended too.
-    let script = format!("ulimit -S -s 8192; {}; echo $? >../status; exec sleep 600", program.run);
+    // It closes what the tests inherited from whatever started them.
+    let start = "exec 3>&- 4>&- 5>&- 6>&- 7>&- 8>&- 9>&-; ulimit -S -s 8192";
+    let script = format!("{start}; {}; echo $? >../status; exec sleep 600", program.run);
     let mut shell = in_folder("setsid");
     shell.args(["--ctty", "sh", "-mc", &script]);
     shell.stdin(terminal.try_clone().unwrap()).stdout(terminal.try_clone().unwrap()).stderr(terminal);

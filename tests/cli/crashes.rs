@@ -29,7 +29,7 @@ fn a_crash_is_explained_by_its_type_and_never_by_the_students_own_message() {
             "because it used a null",
         ),
     ];
-    let project = Project::with_assignment("cases: [{name: greets, expect: hi}]");
+    let project = Project::with_assignment("cases: [{name: greets, expect: hi}]").sharing_cache();
     programs.iter().for_each(|(name, source, _)| _ = project.write(&format!("class/{name}"), source));
     for (result, (name, _, words)) in project.grade(&[]).iter().zip(&programs) {
         let (verdict, explanation) = outcome(result, 0);
@@ -41,7 +41,7 @@ fn a_crash_is_explained_by_its_type_and_never_by_the_students_own_message() {
 fn a_second_reader_of_redirected_input_is_named_only_where_it_is_the_cause() {
     let cases =
         r#"cases: [{name: two, stdin: "3\n4\n", expect: "7"}, {name: short, stdin: "3\n", expect: "3"}]"#;
-    let project = Project::with_assignment(cases);
+    let project = Project::with_assignment(cases).sharing_cache();
     let reads = [
         ("a", "new Scanner(System.in).nextInt()", "a second Scanner"),
         (

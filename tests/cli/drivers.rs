@@ -25,7 +25,7 @@ fn does_as_its_comments_say(name: &str) {
         }
     };
     let cases = Vec::from_iter(rows.iter().enumerate().map(case));
-    let project = Project::with_assignment(&json!({"cases": cases}).to_string());
+    let project = Project::with_assignment(&json!({"cases": cases}).to_string()).sharing_cache();
     let results = project.write(name, &source).check(&["lab", name]);
     assert_eq!(verdicts(&results).len(), rows.len(), "{results:#}");
     let is_wrong = |((_, outcome), case): &(&(&str, &str), &Value)| match outcome.strip_prefix('!') {
@@ -81,7 +81,7 @@ cases:
 
 #[test]
 fn strict_flags_apply_to_the_students_code_and_not_to_ours() {
-    let project = Project::with_assignment(STRICT);
+    let project = Project::with_assignment(STRICT).sharing_cache();
     project
         .write("right/sums.h", "int twice(int);\nint thrice(int);\n")
         .write("right/twice.c", "#include \"sums.h\"\nint twice(int n) { return 2 * n; }\n")
@@ -101,12 +101,12 @@ fn strict_flags_apply_to_the_students_code_and_not_to_ours() {
 
 #[test]
 fn the_guides_example_finds_both_bugs() {
-    crate::docs::follow("docs/call-types.md", &Project::new());
+    crate::docs::follow("docs/call-types.md", &Project::new().sharing_cache());
 }
 
 /// The assignment that `new` writes passes its own solution, and fails a copy with `bug` for `right`.
 fn drafts_cases_that_catch(name: &str, source: &str, right: &str, bug: &str) -> String {
-    let project = Project::new();
+    let project = Project::new().sharing_cache();
     project.write(name, source).gradeline(&["new", "lab", "--from", name]).assert().success();
     assert_all_pass(&project.check(&["lab", name]));
     let wrong = project.write(name, source.replace(right, bug)).check(&["lab", name]);

@@ -29,7 +29,8 @@ fn go_wrong_in_every_way(program: &str, limit: &str, expected: [(&str, &str); 6]
     let project = Project::with_assignment(&format!(
         "reference: table.py\ncases:\n{}",
         String::from_iter(tried.iter().map(case))
-    ));
+    ))
+    .sharing_cache();
     project.write("lab/table.py", TABLE);
     let result =
         project.check(&["lab", repository("tests/cli/programs/table").join(program).to_str().unwrap()]);
@@ -123,7 +124,7 @@ fn the_first_wrong_character_is_found_under_the_cases_rules_and_past_slips() {
         - {name: slipped, input: ['5']}\n\
         - {name: picked, input: ['5'], compare: {only: 'Sum: (\\d+)'}}\n\
         - {name: loose, stdin: '5', compare: {ignore: [case]}}\n";
-    let project = Project::with_assignment(cases);
+    let project = Project::with_assignment(cases).sharing_cache();
     project.write("lab/sum.py", "n = int(input())\nprint('Welcome to the 11 sums')\nprint('Sum:', n + n)");
     project.write(
         "main.py",
@@ -137,7 +138,8 @@ fn the_first_wrong_character_is_found_under_the_cases_rules_and_past_slips() {
 
 #[test]
 fn the_wrong_character_may_be_inside_a_number_or_a_gap_or_be_the_last_line_break() {
-    let project = Project::with_assignment("compare: exact\ncases: [{name: a, stdin: '', expect: '  12'}]");
+    let project = Project::with_assignment("compare: exact\ncases: [{name: a, stdin: '', expect: '  12'}]")
+        .sharing_cache();
     for (name, parts) in
         [("a", "'  1', '3'"), ("b", "'  ', ' 12'"), ("c", "'  12', '\\n'"), ("d", "'  ', '1'")]
     {
@@ -152,7 +154,7 @@ fn the_wrong_character_may_be_inside_a_number_or_a_gap_or_be_the_last_line_break
 
 #[test]
 fn nothing_is_said_of_a_failure_that_does_not_repeat_or_of_text_that_was_only_flushed() {
-    let project = Project::with_assignment("cases: [{name: one, expect: hello}]");
+    let project = Project::with_assignment("cases: [{name: one, expect: hello}]").sharing_cache();
     project.write("class/changes.py", "import sys\nprint('a' if 'gradeline_trace' in sys.modules else 'b')");
     project.write("class/flushes.py", "out = open(1, 'w')\nout.write('b')\nout.close()");
     project.write("class/mixes.py", "import os\nos.write(1, b'hex')\nprint('other')");
@@ -163,7 +165,8 @@ fn nothing_is_said_of_a_failure_that_does_not_repeat_or_of_text_that_was_only_fl
 
 #[test]
 fn a_time_out_is_called_endless_or_slow_only_on_evidence() {
-    let project = Project::with_assignment("limits: {cpu: 0.2s}\ncases: [{name: one, expect: hello}]");
+    let project =
+        Project::with_assignment("limits: {cpu: 0.2s}\ncases: [{name: one, expect: hello}]").sharing_cache();
     project.write("class/a.py", "import time\nwhile time.process_time() < 0.3:\n    pass\nprint('hello')");
     project.write("class/b.py", "n = 1\nwhile n != 0:\n    n += 2");
     let results = project.grade(&[]);
@@ -181,7 +184,7 @@ fn every_format_shows_the_line_and_none_shows_a_hidden_case_or_a_provided_file()
     let cases = "provide: [helper.py]\ncases:\n\
         - {name: open, input: ['4'], expect: '5'}\n\
         - {name: closed, input: ['7654'], expect: '5', hidden: true}\n";
-    let project = Project::with_assignment(cases);
+    let project = Project::with_assignment(cases).sharing_cache();
     project.write("lab/helper.py", "def show(number):\n    secret = number\n    print(secret)\n");
     project.write("class/ann/main.py", "from helper import show\nn = int(input())\nshow(n) # <b>\n");
     for format in ["text", "json", "github", "junit", "gradescope"] {
@@ -210,7 +213,7 @@ fn a_call_that_raises_never_returns_or_prints_wrongly_shows_its_line() {
         - {name: raises, call: 'last([1, 2])', returns: 2}\n\
         - {name: loops, call: 'spin(3)', returns: 0, limits: {cpu: 0.3s}}\n\
         - {name: prints, call: ['show(1)', 'show(2)'], expect: \"1\\n2\\n\"}\n";
-    let project = Project::with_assignment(cases);
+    let project = Project::with_assignment(cases).sharing_cache();
     let python = "def last(items):\n    n = len(items)\n    return items[n]\n\
                   def spin(n):\n    while n > 0:\n        m = n - 1\ndef show(n):\n    print(n * n)\n";
     let javascript = "function last(items) {\nconst n = items.length;\nreturn items[n].x;\n}\n\
@@ -231,7 +234,8 @@ fn a_call_that_raises_never_returns_or_prints_wrongly_shows_its_line() {
 
 #[test]
 fn a_wrong_exit_status_shows_where_the_program_ended() {
-    let project = Project::with_assignment("compare: {exit: true}\ncases: [{name: a, expect: hi}]");
+    let project =
+        Project::with_assignment("compare: {exit: true}\ncases: [{name: a, expect: hi}]").sharing_cache();
     project.write("main.py", "import sys\nstatus = 3\nprint('hi')\nsys.exit(status)\nprint('more')");
     let result = project.check(&["lab", "main.py"]);
     assert_eq!(shown(&result["cases"][0]), ("exited", "sys.exit(status)", "status = 3".into()));
@@ -241,7 +245,8 @@ fn a_wrong_exit_status_shows_where_the_program_ended() {
 fn only_a_failure_that_is_told_gets_a_second_run() {
     let project = Project::with_assignment(
         "cases: [{name: a, expect: 'x 1'}, {name: b, expect: 'x 1'}, {name: c, expect: 'y', hidden: true}]",
-    );
+    )
+    .sharing_cache();
     for (number, second_runs) in [(1, 0), (2, 1)] {
         project.write("main.py", format!("print('x', {number})"));
         let output = project.gradeline(&["check", "lab", "main.py", "--verbose"]).output().unwrap();
@@ -251,7 +256,8 @@ fn only_a_failure_that_is_told_gets_a_second_run() {
 
 #[test]
 fn a_unit_test_that_crashes_shows_its_values() {
-    let project = Project::with_assignment("suites: [{path: test_last.py}]\nreference: last.py\n");
+    let project =
+        Project::with_assignment("suites: [{path: test_last.py}]\nreference: last.py\n").sharing_cache();
     let test = "import unittest\nfrom last import last\nclass T(unittest.TestCase):\n    def test_last(self):\n        self.assertEqual(last([1, 2]), 2)\n";
     project.write("lab/test_last.py", test).write("lab/last.py", "def last(items):\n    return items[-1]\n");
     project.write("last.py", "def last(items):\n    n = len(items)\n    return items[n]\n");

@@ -37,7 +37,8 @@ const UNITTEST: &str = "import unittest, calc\nclass T(unittest.TestCase):\n    
 #[test]
 fn each_pytest_test_stands_or_falls_alone_and_the_students_settings_count_for_nothing() {
     let project =
-        Project::with_assignment("reference: solution.py\nsuites: [{path: tests, points: {test_add: 2}}]\n");
+        Project::with_assignment("reference: solution.py\nsuites: [{path: tests, points: {test_add: 2}}]\n")
+            .sharing_cache();
     let tests = "import pytest\nfrom calc import add, sub, neg\n\
                  @pytest.mark.parametrize('a', [0, 2])\ndef test_add(a): assert add(a, a) == 2 * a\n\
                  def test_sub():\n    with pytest.raises(Exception): sub(1, 'a')\n\
@@ -77,7 +78,7 @@ fn each_pytest_test_stands_or_falls_alone_and_the_students_settings_count_for_no
 fn hidden_tests_and_the_solution_reach_neither_feedback_nor_a_pack() {
     let project = Project::with_assignment(
         "reference: calc.py\nsuites: [tests, {path: calc.py, group: examples}, {path: tests/test_more.py, hidden: true}]\n",
-    );
+    ).sharing_cache();
     let secret = "import unittest, calc\nclass T(unittest.TestCase):\n    \
                   def test_xyzzy(self): self.assertEqual(calc.add(4711, 1), 4712)\n";
     let nosy = "import glob\ndef add(a, b):\n    '''\n    >>> 1\n    1\n    '''\n    \
@@ -122,7 +123,8 @@ fn hidden_tests_and_the_solution_reach_neither_feedback_nor_a_pack() {
 fn audit_counts_the_bugs_that_the_tests_catch() {
     let project = Project::with_assignment(
         "reference: calc.py\nsuites: [{path: test_calc.py, only: [test_add, test_neg]}]\n",
-    );
+    )
+    .sharing_cache();
     project.write("lab/calc.py", CALC).write("lab/test_calc.py", UNITTEST);
     let audit = project.gradeline(&["audit", "lab", "--runs", "0"]).assert().code(1);
     let said = String::from_utf8_lossy(&audit.get_output().stdout).into_owned();
@@ -131,7 +133,7 @@ fn audit_counts_the_bugs_that_the_tests_catch() {
 
 #[test]
 fn a_suite_that_cannot_be_fair_is_refused() {
-    let project = Project::new();
+    let project = Project::new().sharing_cache();
     project
         .write("lab/calc.py", CALC)
         .write("lab/wrong.py", CALC.replace("a - b", "0"))
@@ -156,7 +158,8 @@ fn a_suite_that_cannot_be_fair_is_refused() {
 fn a_missing_java_method_costs_only_the_tests_that_use_it() {
     let project = Project::with_assignment(
         "reference: Calc.java\nsuites: [{path: NewTest.java, run_skipped: true}, OldTest.java]\n",
-    );
+    )
+    .sharing_cache();
     let new = "import org.junit.jupiter.api.*; import org.junit.jupiter.params.*; import org.junit.jupiter.params.provider.*;\n\
                class NewTest { void use() { Calc.sub(1, 1); throw new Error(); }\n\
                @Test void throwing() { Assertions.assertThrows(Throwable.class, this::use); }\n\
@@ -187,7 +190,8 @@ fn a_missing_java_method_costs_only_the_tests_that_use_it() {
 
 #[test]
 fn nodes_tests_go_on_after_an_exit_or_a_promise_that_never_settles() {
-    let project = Project::with_assignment("reference: solution.js\nsuites: test/calc.test.js\n");
+    let project =
+        Project::with_assignment("reference: solution.js\nsuites: test/calc.test.js\n").sharing_cache();
     let tests = "const {test, describe, it} = require('node:test'), {equal} = require('assert'), {neg} = require('../calc');\n\
                  describe('neg', () => [1, 2, 3, 4].forEach(n => it('works', async () => equal(await neg(n), -n))));\n\
                  test('whole', async t => { await t.test('part', () => equal(neg(0), 0)); });\ntest.skip('later');\n";
@@ -207,7 +211,8 @@ fn nodes_tests_go_on_after_an_exit_or_a_promise_that_never_settles() {
 fn a_command_reports_in_a_file_that_a_student_cannot_hand_in() {
     let project = Project::with_assignment(
         "reference: calc.c\nsuites: {run: [make, check], path: [Makefile, t.c], results: out.tap}\n",
-    );
+    )
+    .sharing_cache();
     let tests = "#include <stdio.h>\nint neg(int);\nint main(void) { setbuf(stdout, 0); for (int n = 1; n < 4; n++)\n\
                  printf(\"%sok %d - neg %d\\n# got %d\\n\", neg(n) == -n ? \"\" : \"not \", n, n, neg(n)); }\n";
     project
@@ -234,7 +239,7 @@ fn a_command_reports_in_a_file_that_a_student_cannot_hand_in() {
 
 #[test]
 fn new_makes_a_suite_of_a_classroom_repository_or_of_a_solution_with_tests() {
-    let project = Project::new();
+    let project = Project::new().sharing_cache();
     let steps = r#"{"tests": [{"name": "Adding", "setup": "sudo -H pip3 install pytest", "run": "pytest -k add", "points": 6},
                               {"name": "Signs", "run": "python -m unittest test_calc.T.test_neg", "points": 4}]}"#;
     project.write("repo/.github/classroom/autograding.json", steps).write("repo/test_calc.py", UNITTEST);
@@ -260,7 +265,8 @@ fn students_tests_earn_by_the_bugs_that_they_catch_and_learn_nothing_of_the_refe
     let project = Project::with_assignment(
         "reference: solution\nsuites: {path: solution/test_more.py, hidden: true, weight: 0}\n\
          checks: [{name: tests, student_tests: test_calc.py, points: 12}]\n",
-    );
+    )
+    .sharing_cache();
     let start = "import unittest, calc\nclass T(unittest.TestCase):\n";
     let tests = |bodies: &[&str]| {
         let test = |(index, body)| format!("    def test_{index}(self): {body}\n");
@@ -294,7 +300,8 @@ fn students_tests_earn_by_the_bugs_that_they_catch_and_learn_nothing_of_the_refe
 
 #[test]
 fn junit_tests_beside_a_program_do_not_break_its_build() {
-    let project = Project::with_assignment("cases: [{name: add, call: 'add(1, 2)', returns: 3}]");
+    let project =
+        Project::with_assignment("cases: [{name: add, call: 'add(1, 2)', returns: 3}]").sharing_cache();
     project.write("work/Calc.java", "class Calc { static int add(int a, int b) { return a + b; } }");
     project.write(
         "work/CalcTest.java",
@@ -305,13 +312,13 @@ fn junit_tests_beside_a_program_do_not_break_its_build() {
 
 #[test]
 fn the_page_on_students_tests_can_be_followed() {
-    crate::docs::follow("docs/student-tests.md", &Project::new());
+    crate::docs::follow("docs/student-tests.md", &Project::new().sharing_cache());
 }
 
 /// Gradle will not start without an answer.
 #[test]
 fn a_run_is_told_of_the_loopback_and_of_none_of_the_machines_interfaces() {
-    let project = Project::with_assignment("cases: [{name: list, expect: lo 127.0.0.1}]");
+    let project = Project::with_assignment("cases: [{name: list, expect: lo 127.0.0.1}]").sharing_cache();
     let program = "import array, fcntl, socket, struct\nroom, own = array.array('B', bytes(400)), socket.socket(socket.AF_UNIX)\n\
                    size = struct.unpack('iP', fcntl.ioctl(own, 0x8912, struct.pack('iP', 400, room.buffer_info()[0])))[0]\n\
                    for at in range(0, size, 40): print(bytes(room[at:at + 16]).strip(b'\\0').decode(), socket.inet_ntoa(room[at + 20:at + 24]))\n";

@@ -37,7 +37,7 @@ impl Project {
         }
     }
 
-    /// Spares compiling Go's library again, or running a game's reference, in a test that is not about the cache.
+    /// Spares compiling a driver or Go's library again, or running a game's reference, in a test that is not about the cache.
     pub fn sharing_cache(self) -> Self {
         Self { cache: None, ..self }
     }
