@@ -49,6 +49,11 @@ pub trait Shared {
     /// and if it fails. `make` must use nothing of a student's, since every student gets the result.
     fn prepared(&self, name: &str, after: usize, make: Preparation) -> Option<PathBuf>;
 
+    /// As [`Shared::prepared`] at the first asking, and the cache keeps the folder's files for later runs.
+    fn cached(&self, name: &str, make: Preparation) -> Option<PathBuf> {
+        self.prepared(name, 0, &|folder| self.fill_from_cache(name, folder, make))
+    }
+
     /// Has `make` fill the folder, unless the cache has the files that it made under this name in an earlier run.
     fn fill_from_cache(
         &self,

@@ -32,8 +32,7 @@ pub fn compiled_runtime(
         folder.write(&Vec::from_iter(files.iter().map(|&(name, text)| DataFile::text(name, text))))?;
         folder.run(&toolchain.command(args.iter().map(|&arg| arg.to_owned()))).map(drop)
     };
-    let shared = workspace.shared();
-    let folder = shared.prepared(&name, 0, &|folder| shared.fill_from_cache(&name, folder, &compile));
+    let folder = workspace.shared().cached(&name, &compile);
     let program = toolchain.program.display();
     Ok(folder
         .ok_or_else(|| Error::internal(format_args!("{program} cannot compile the driver for calls")))?)

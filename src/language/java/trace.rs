@@ -45,7 +45,7 @@ pub fn add_agent(jdk: &Toolchain, workspace: &dyn Workspace) -> Result<()> {
         folder.run(&command).map(drop)
     };
     let name = format!("{AGENT} {} {}", jdk.identity, compiler.identity);
-    let folder = shared.prepared(AGENT, 0, &|folder| shared.fill_from_cache(&name, folder, &compile));
+    let folder = shared.cached(&name, &compile);
     let bytes = folder.and_then(|folder| std::fs::read(folder.join(AGENT)).ok());
     let bytes = bytes.ok_or_else(|| Error::internal("the agent that traces Java does not compile here"))?;
     workspace.write(&[DataFile { name: AGENT.into(), bytes: bytes.into(), executable: false }])

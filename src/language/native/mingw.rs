@@ -32,7 +32,7 @@ fn object(
         folder.run(&compiler.command(strings(&args))).map(drop)
     };
     let title = format!("{name} {}", compiler.identity);
-    let folder = shared.prepared(&title, 0, &|folder| shared.fill_from_cache(&title, folder, &compile));
+    let folder = shared.cached(&title, &compile);
     let missing =
         || Error::internal(format_args!("this compiler cannot build gradeline's {name}; install MinGW-w64"));
     Ok(folder.ok_or_else(missing)?.join(name).to_string_lossy().into_owned())

@@ -10,7 +10,7 @@ use super::process_tree::ProcessTree;
 use super::processes::{self, Stat};
 use super::sys::{self, Usage};
 use crate::model::{Budget, Limit};
-use crate::run::limits::{disk_used, within};
+use crate::run::limits::{Disk, within};
 
 /// Faster than a program fills memory, in bytes a second. A run is sampled before it can take half its limit.
 const FILL_RATE: f64 = 4e9;
@@ -24,9 +24,7 @@ const LONGEST_WORK_WITHOUT_PAUSE: Duration = Duration::from_millis(200);
 
 pub struct Meter<'a> {
     budget: Budget,
-    /// Its working folder and its temporary one.
-    folders: [&'a Path; 2],
-    disk_at_start: u64,
+    disk: Disk<'a>,
     /// Upper bounds: each start raises them, and only a recount lowers them.
     processes: u32,
     threads: u32,
@@ -46,8 +44,7 @@ impl<'a> Meter<'a> {
     pub fn new(budget: Budget, folders: [&'a Path; 2]) -> Self {
         Self {
             budget,
-            folders,
-            disk_at_start: disk_used(folders[0]),
+            disk: Disk::new(folders, budget.disk),
             processes: 1,
             threads: 1,
             cpu_by_process: HashMap::new(),
@@ -134,7 +131,7 @@ impl<'a> Meter<'a> {
             .flat_map(processes::unnamed_files)
             .map(|file| (file.ino(), file.len()))
             .collect();
-        self.check_disk(unnamed.values().sum())?;
+        self.disk.check(unnamed.values().sum())?;
         self.sampled = Instant::now();
         Ok(())
     }
@@ -154,11 +151,6 @@ impl<'a> Meter<'a> {
             within(usage.peak_memory, self.budget.memory, Limit::Memory)?;
         }
         within(usage.cpu, self.budget.cpu, Limit::Cpu)?;
-        self.check_disk(0)
-    }
-
-    fn check_disk(&self, unnamed: u64) -> Result<(), Limit> {
-        let used = self.folders.into_iter().map(disk_used).fold(unnamed, u64::saturating_add);
-        within(used.saturating_sub(self.disk_at_start), self.budget.disk, Limit::Disk)
+        self.disk.check(0)
     }
 }

@@ -6,10 +6,12 @@ use std::time::{Duration, Instant};
 
 use super::{Exit, Member};
 use crate::model::{Budget, Limit};
-use crate::run::limits::{disk_used, within};
+use crate::run::limits::{Disk, within};
 
-/// Windows lists every process of the machine for each sample.
-const SAMPLE_EVERY: Duration = Duration::from_millis(if cfg!(windows) { 40 } else { 15 });
+/// Each sample lists every process of the machine.
+const SAMPLE_EVERY: Duration = Duration::from_millis(50);
+/// While no hook says when the program waits, a sample must find that. Windows takes long over each.
+const SAMPLE_UNHOOKED_EVERY: Duration = Duration::from_millis(if cfg!(windows) { 40 } else { 15 });
 /// A program on Windows waits for the virus scanner at each file that it opens, and that looks like a wait of its own.
 const WALL_ALLOWANCE: u32 = if cfg!(windows) { 3 } else { 1 };
 /// A longer gap between samples means that gradeline was not running, which is not the program's doing.
@@ -17,9 +19,7 @@ const LONGEST_CHARGED_GAP: Duration = Duration::from_millis(200);
 
 pub struct Meter<'a> {
     budget: Budget,
-    /// Its working folder and its temporary one.
-    folders: [&'a Path; 2],
-    disk_at_start: u64,
+    disk: Disk<'a>,
     cpu_by_process: HashMap<u32, Duration>,
     /// What a runtime used before the program began. That is far more on some laptops than on others.
     start_up: Duration,
@@ -34,8 +34,7 @@ impl<'a> Meter<'a> {
     pub fn new(budget: Budget, folders: [&'a Path; 2]) -> Self {
         Self {
             budget,
-            folders,
-            disk_at_start: disk_used(folders[0]),
+            disk: Disk::new(folders, budget.disk),
             cpu_by_process: HashMap::new(),
             start_up: Duration::ZERO,
             blocked: Duration::ZERO,
@@ -44,8 +43,9 @@ impl<'a> Meter<'a> {
         }
     }
 
-    pub fn until_due(&self) -> Duration {
-        SAMPLE_EVERY.saturating_sub(self.sampled.elapsed())
+    pub fn until_due(&self, has_exact_turns: bool) -> Duration {
+        let gap = if has_exact_turns { SAMPLE_EVERY } else { SAMPLE_UNHOOKED_EVERY };
+        gap.saturating_sub(self.sampled.elapsed())
     }
 
     pub fn skip_sample(&mut self) {
@@ -87,7 +87,7 @@ impl<'a> Meter<'a> {
         within(members.iter().map(|member| member.memory).sum(), self.budget.memory, Limit::Memory)?;
         within(self.cpu(), self.budget.cpu, Limit::Cpu)?;
         within(self.blocked / WALL_ALLOWANCE, self.budget.wall, Limit::Wall)?;
-        self.check_disk().map(|()| is_blocked)
+        self.disk.check(0).map(|()| is_blocked)
     }
 
     /// Catches what happened after the last sample, and gives the run's CPU time.
@@ -95,11 +95,6 @@ impl<'a> Meter<'a> {
         let cpu = exit.cpu.saturating_sub(self.start_up).max(self.cpu());
         within(exit.peak_memory, self.budget.memory, Limit::Memory)?;
         within(cpu, self.budget.cpu, Limit::Cpu)?;
-        self.check_disk().map(|()| cpu)
-    }
-
-    fn check_disk(&self) -> Result<(), Limit> {
-        let used = self.folders.into_iter().map(disk_used).fold(0, u64::saturating_add);
-        within(used.saturating_sub(self.disk_at_start), self.budget.disk, Limit::Disk)
+        self.disk.check(0).map(|()| cpu)
     }
 }

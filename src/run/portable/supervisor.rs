@@ -82,7 +82,7 @@ impl Supervisor<'_, '_> {
 
     fn supervise(&mut self) -> Result<(), Stop> {
         loop {
-            match self.streams.events.recv_timeout(self.meter.until_due()) {
+            match self.streams.events.recv_timeout(self.until_sample()) {
                 Ok(Event::Exited(exit)) => {
                     self.history.exit = Some((exit.ok_or_else(lost_status)?, Instant::now()));
                     self.typing = None;
@@ -94,10 +94,14 @@ impl Supervisor<'_, '_> {
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Ok(()),
             }
-            if self.meter.until_due().is_zero() && self.sample()? {
+            if self.until_sample().is_zero() && self.sample()? {
                 return Ok(());
             }
         }
+    }
+
+    fn until_sample(&self) -> Duration {
+        self.meter.until_due(self.history.has_greeted && self.form != Form::Whole)
     }
 
     /// True if the run is over. By hand, a child that outlives its parent still prints.

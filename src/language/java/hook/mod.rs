@@ -23,7 +23,7 @@ pub fn add(command: &mut Command, jdk: &Toolchain, shared: &dyn Shared) -> Resul
         folder.run(&jdk.command(strings(&[&options[..], &SOURCES.map(|(name, _)| name)].concat()))).map(drop)
     };
     let name = format!("{AGENT} {}", jdk.identity);
-    let folder = shared.prepared(AGENT, 0, &|folder| shared.fill_from_cache(&name, folder, &compile));
+    let folder = shared.cached(&name, &compile);
     let folder = folder.ok_or_else(|| Error::internal("this JDK cannot compile gradeline's hook"))?;
     let options = [
         format!("-Xbootclasspath/a:{}", folder.display()),

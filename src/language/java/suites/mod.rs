@@ -174,9 +174,8 @@ impl Edition {
             javac.readable.extend_from_slice(&jars.installed);
             folder.run(&javac).map(drop)
         };
-        let (shared, name) =
-            (workspace.shared(), format!("{} {} {}", self.main.0, jdk.identity, jars.identity));
-        shared.prepared(&name, 0, &|folder| shared.fill_from_cache(&name, folder, &make)).ok_or_else(|| {
+        let name = format!("{} {} {}", self.main.0, jdk.identity, jars.identity);
+        workspace.shared().cached(&name, &make).ok_or_else(|| {
             let place = jars.identity.lines().next().unwrap_or_default();
             Error::internal(format_args!(
                 "the tests cannot be run with {place}; that takes JDK 11, and JUnit 4.12 or 5.8, or later"
