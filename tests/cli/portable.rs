@@ -8,7 +8,7 @@ use predicates::str::contains;
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::hosts::{eventually, marked};
-use crate::support::{GRADELINE, IS_PORTABLE, Project, assert_all_pass, outcome};
+use crate::support::{GRADELINE, IS_PORTABLE, Project, assert_all_pass, check_with, outcome};
 
 macro_rules! as_under_linuxs_runner {
     ($($module:ident: [$($test:ident,)*])*) => {$($(
@@ -111,6 +111,15 @@ fn habits_with_standard_input_end_as_under_linuxs_runner() {
         int main(void) { struct termios t; tcgetattr(0, &t); t.c_lflag &= ~ICANON; tcsetattr(0, 0, &t);
             for (;;) { int n; char c; ioctl(0, FIONREAD, &n); if (n) read(0, &c, 1), write(1, &c, 1); usleep(9000); } }";
     assert_all_pass(&project.write("keys.c", counter).check(&["lab", "keys.c"]));
+}
+
+#[test]
+fn a_program_gets_no_descriptor_that_gradeline_inherited() {
+    let project = portable_project("cases: [{name: a, expect: closed}]");
+    project.write("main.py", "import os\nprint('open' if os.path.exists('/dev/fd/7') else 'closed')");
+    let mut gradeline = project.process("sh");
+    gradeline.args(["-c", r#"exec "$0" "$@" 7</dev/null"#, GRADELINE]);
+    assert_all_pass(&check_with(gradeline, &["lab", "main.py"]));
 }
 
 #[test]

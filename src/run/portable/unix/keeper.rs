@@ -47,6 +47,7 @@ fn keep(mut lifeline: &UnixStream) -> io::Result<()> {
 
 /// What the program inherits.
 fn prepare(request: &Request) -> io::Result<()> {
+    sys::withhold_descriptors();
     process::setsid()?;
     if rustix::termios::isatty(io::stdin()) {
         process::ioctl_tiocsctty(io::stdin())?;

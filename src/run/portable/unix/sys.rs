@@ -42,6 +42,15 @@ pub fn inherited(number: RawFd) -> io::Result<OwnedFd> {
     Ok(unsafe { OwnedFd::from_raw_fd(number) })
 }
 
+/// Keeps from the program whatever gradeline's own parent left open, as an editor or a CI host may.
+pub fn withhold_descriptors() {
+    let names = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten().map(|entry| entry.file_name());
+    for number in names.filter_map(|name| name.to_str()?.parse::<RawFd>().ok()).filter(|&number| number > 2) {
+        // SAFETY: it takes no pointer, and the kernel refuses a number that is not open.
+        unsafe { libc::fcntl(number, libc::F_SETFD, libc::FD_CLOEXEC) };
+    }
+}
+
 /// Not rustix's, which cannot give the 0 of the kernel's own threads. -1 if there is no such process.
 pub fn session_of(process: i32) -> i32 {
     // SAFETY: it takes no pointer.
