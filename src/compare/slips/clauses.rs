@@ -2,6 +2,7 @@
 //!
 //! White space and punctuation are not tokens. They are the layout between tokens.
 
+use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
@@ -69,10 +70,16 @@ impl Token<'_> {
 
 impl<'a> Text<'a> {
     pub fn new(source: &'a str) -> Self {
+        Self::reusing(source, &mut HashMap::new())
+    }
+
+    /// `lines` keeps each line as it was cut, since a game prints the same ones over and over.
+    pub fn reusing(source: &'a str, lines: &mut HashMap<&'a str, Self>) -> Self {
         let mut text = Self { source, ..Self::default() };
         let mut start = 0;
         for line in source.split_inclusive(['\n', READ]) {
-            text.add_line(line.trim_end_matches(['\n', READ]), start);
+            let content = line.trim_end_matches(['\n', READ]);
+            text.append(lines.entry(content).or_insert_with(|| Self::of_line(content)), start);
             start += line.len();
             if let (true, Some(last)) = (line.ends_with(READ), text.clauses.last_mut()) {
                 last.before_read = true;
@@ -112,7 +119,19 @@ impl<'a> Text<'a> {
         &self.source[span.start..span.end + gap.find(['\n', READ]).unwrap_or(gap.len())]
     }
 
-    fn add_line(&mut self, line: &'a str, offset: usize) {
+    fn append(&mut self, line: &Self, offset: usize) {
+        let (tokens, clauses) = (self.tokens.len(), self.clauses.len());
+        for token in &line.tokens {
+            self.tokens.push(Token { start: offset + token.start, clause: clauses + token.clause, ..*token });
+        }
+        for clause in &line.clauses {
+            self.clauses
+                .push(Clause { tokens: tokens + clause.tokens.start..tokens + clause.tokens.end, ..*clause });
+        }
+    }
+
+    fn of_line(line: &'a str) -> Self {
+        let mut cut = Self { source: line, ..Self::default() };
         let all: Vec<_> = text::tokens(line).flat_map(|token| split_operator(line, token)).collect();
         let has_words = all.iter().any(|token| token.kind == Kind::Word && is_word(token.text));
         let has_figures = line.contains(char::is_alphanumeric);
@@ -126,7 +145,7 @@ impl<'a> Text<'a> {
             _ => false,
         };
         let content = if has_words { unframed(&all, is_layout) } else { 0..all.len() };
-        let mut first = self.tokens.len();
+        let mut first = 0;
         for index in content {
             let token = all[index];
             let is_cell = is_among_cells(&all, index) && (has_words || !is_layout(&token));
@@ -137,8 +156,8 @@ impl<'a> Text<'a> {
                     Kind::Word => Role::Word,
                     _ => Role::Symbol,
                 };
-                let (start, clause) = (offset + token.start, self.clauses.len());
-                self.tokens.push(Token { text: token.text, start, role, key: key(token), clause });
+                let (start, clause) = (token.start, cut.clauses.len());
+                cut.tokens.push(Token { text: token.text, start, role, key: key(token), clause });
             }
             let (before, after) = (&line[..token.start], &line[token.end()..]);
             let is_mark = match token.text {
@@ -148,10 +167,11 @@ impl<'a> Text<'a> {
                 _ => false,
             };
             if is_mark && !is_cell {
-                self.close_clause(&mut first, true);
+                cut.close_clause(&mut first, true);
             }
         }
-        self.close_clause(&mut first, false);
+        cut.close_clause(&mut first, false);
+        cut
     }
 
     fn close_clause(&mut self, first: &mut usize, has_mark: bool) {

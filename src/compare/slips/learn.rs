@@ -41,7 +41,10 @@ pub fn learn(runs: &[Run], common: &Common, sources: &Sources) -> Learned {
     let stretches: Vec<_> =
         runs.iter().enumerate().flat_map(|(index, run)| run.stretches(index, common)).collect();
     let given: Vec<_> = runs.iter().map(Given::new).collect();
-    let mut texts: Vec<_> = stretches.iter().map(|stretch| Text::new(&stretch.expected)).collect();
+    let mut lines = HashMap::new();
+    let mut texts =
+        Vec::from_iter(stretches.iter().map(|stretch| Text::reusing(&stretch.expected, &mut lines)));
+    drop(lines);
     let messages = Messages::new(runs, &given, &stretches, &mut texts);
     let marked = mark(runs, &given, &stretches, &texts, &Wordings::new(&messages, sources));
 
