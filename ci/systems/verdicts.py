@@ -15,6 +15,9 @@ UNDECIDED_ON = {
     "win32": [
         ("snake/*", "*"),
         ("mean/right-fork.c", "*"),
+        ("mean/right-long.c", "three"),
+        ("mean/right-long.c", "redirected"),
+        ("mean/wrong-winsound.py", "*"),
         ("files/*", "a name that Windows keeps for a device"),
     ],
 }
