@@ -32,7 +32,10 @@ pub enum At {
 pub fn grade_samples(game: &str) -> Vec<Value> {
     let samples = repository(&format!("cases/{game}/samples"));
     let project = Project::new().sharing_cache();
-    project.gradeline(&["grade", game, samples.to_str().unwrap(), "--out", "out"]).assert().success();
+    project
+        .gradeline(&["grade", game, samples.to_str().unwrap(), "--out", "out", "--no-lines"])
+        .assert()
+        .success();
     let class = project.json("out/results.json")["submissions"].as_array().unwrap().clone();
     assert_eq!(class.len(), fs::read_dir(samples).unwrap().count());
     for submission in &class {

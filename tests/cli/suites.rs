@@ -77,7 +77,7 @@ fn each_pytest_test_stands_or_falls_alone_and_the_students_settings_count_for_no
 #[test]
 fn hidden_tests_and_the_solution_reach_neither_feedback_nor_a_pack() {
     let project = Project::with_assignment(
-        "reference: calc.py\nsuites: [tests, {path: calc.py, group: examples}, {path: tests/test_more.py, hidden: true}]\n",
+        "reference: calc.py\nlimits: {cpu: 1s}\nsuites: [tests, {path: calc.py, group: examples}, {path: tests/test_more.py, hidden: true}]\n",
     ).sharing_cache();
     let secret = "import unittest, calc\nclass T(unittest.TestCase):\n    \
                   def test_xyzzy(self): self.assertEqual(calc.add(4711, 1), 4712)\n";
