@@ -80,6 +80,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         student: args.student,
         files: submission.files,
         seed: args.seed,
+        options: args.run.deciding_options(),
     };
     report::print(args.format, &results, &invocation, &mut anstream::stdout().lock())?;
 

@@ -33,6 +33,17 @@ pub struct RunArgs {
     pub runner: RunnerChoice,
 }
 
+impl RunArgs {
+    /// Those that can change a verdict and are not the default, as they are typed.
+    pub fn deciding_options(&self) -> Vec<String> {
+        fn typed<T: ValueEnum + Default + PartialEq>(name: &str, value: T) -> Option<String> {
+            let word = value.to_possible_value().filter(|_| value != T::default())?;
+            Some(format!("--{name} {}", word.get_name()))
+        }
+        [typed("sandbox", self.sandbox), typed("runner", self.runner)].into_iter().flatten().collect()
+    }
+}
+
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub enum Switch {
     #[default]

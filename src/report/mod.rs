@@ -74,6 +74,8 @@ pub struct Invocation {
     pub files: Vec<SubmittedFile>,
     /// The `--seed`; 0 is the default.
     pub seed: u64,
+    /// The others that can change a verdict, such as `--runner plain`.
+    pub options: Vec<String>,
 }
 
 impl Invocation {

@@ -151,6 +151,20 @@ fn too_many_processes_fail_and_a_wait_that_may_be_a_sleep_is_undecided() {
 }
 
 #[test]
+fn printing_now_and_then_does_not_put_off_the_wall_limit_and_the_command_to_repeat_names_the_runner() {
+    let project = portable_project("cases: [{name: a, input: [1], expect: a, limits: {wall: 300ms}}]");
+    // It ends by itself after 20 s, with a wrong output.
+    let source = "#include <stdio.h>\n#include <sys/syscall.h>\n#include <time.h>\n#include <unistd.h>\n\
+        int main(void) { for (int i = 0; i < 1000; i++) puts(\".\"), syscall(SYS_nanosleep, &(struct timespec){0, 20000000}, 0); }";
+    let mut check = project.write("main.c", source).gradeline(&["check", "lab", "main.c", "--no-lines"]);
+    check
+        .assert()
+        .code(3)
+        .stdout(contains("undecided"))
+        .stdout(contains("main.c --runner portable --case a"));
+}
+
+#[test]
 fn other_peoples_code_is_refused_without_a_sandbox() {
     let project = portable_project("cases: [{name: a, expect: a}]");
     project.write("class/ada.py", "print('a')");

@@ -173,5 +173,5 @@ fn command(case: &CaseResult, invocation: &Invocation) -> (&'static str, String)
         command.push_str(if path.starts_with('-') { " ./" } else { " " });
         command.push_str(&invocation.shell.word(path));
     }
-    ("Run it again", format!("{command} {options}"))
+    ("Run it again", [&[command][..], &invocation.options, &[options]].concat().join(" "))
 }

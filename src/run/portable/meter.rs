@@ -17,6 +17,16 @@ const WALL_ALLOWANCE: u32 = if cfg!(windows) { 3 } else { 1 };
 /// A longer gap between samples means that gradeline was not running, which is not the program's doing.
 const LONGEST_CHARGED_GAP: Duration = Duration::from_millis(200);
 
+/// The most that a run has said since the last sample.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Heard {
+    #[default]
+    Nothing,
+    Output,
+    /// Or anything that may be one, after which it waits for us.
+    Request,
+}
+
 pub struct Meter<'a> {
     budget: Budget,
     disk: Disk<'a>,
@@ -67,16 +77,20 @@ impl<'a> Meter<'a> {
         std::mem::take(&mut self.quiet)
     }
 
-    /// True if the run was found blocked. `was_heard` says that it has printed or asked since the last sample.
-    pub fn sample(&mut self, members: &[Member], was_heard: bool) -> Result<bool, Limit> {
+    /// True if the run was found blocked and silent.
+    pub fn sample(&mut self, members: &[Member], heard: Heard) -> Result<bool, Limit> {
         let gap = std::mem::replace(&mut self.sampled, Instant::now()).elapsed().min(LONGEST_CHARGED_GAP);
         let before = self.cpu();
         self.cpu_by_process.extend(members.iter().map(|member| (member.id, member.cpu)));
         let is_busy = self.cpu().saturating_sub(before) >= gap / 10;
-        let is_blocked = !was_heard && !is_busy && !members.iter().any(|member| member.is_runnable);
+        let is_idle = !is_busy && !members.iter().any(|member| member.is_runnable);
+        if is_idle && heard != Heard::Request {
+            self.blocked += gap;
+        }
+        let is_blocked = is_idle && heard == Heard::Nothing;
         if is_blocked {
-            (self.blocked, self.quiet) = (self.blocked + gap, self.quiet + gap);
-        } else if was_heard {
+            self.quiet += gap;
+        } else if heard != Heard::Nothing {
             self.quiet = Duration::ZERO;
         } else {
             // An idle runtime wakes now and then, so one busy sample does not end a pause.

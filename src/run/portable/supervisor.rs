@@ -7,7 +7,7 @@ use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
 use super::marks::{END_OF_INPUT, LONGEST_PIECE, NO_INPUT, Piece};
-use super::meter::Meter;
+use super::meter::{Heard, Meter};
 use super::streams::{Event, Streams};
 use super::{Exit, Process};
 use crate::error::{Error, Result};
@@ -47,8 +47,7 @@ pub struct History {
     blocked_at_start: Duration,
     /// A wait's mark has come on one stream, and not yet on the other.
     half_announced: bool,
-    /// Since the last sample.
-    was_heard: bool,
+    heard: Heard,
     cpu_at_last_pause: Duration,
     exit: Option<(Exit, Instant)>,
 }
@@ -101,7 +100,11 @@ impl Supervisor<'_, '_> {
     }
 
     fn until_sample(&self) -> Duration {
-        self.meter.until_due(self.history.has_greeted && self.form != Form::Whole)
+        self.meter.until_due(self.has_exact_turns())
+    }
+
+    fn has_exact_turns(&self) -> bool {
+        self.history.has_greeted && self.form != Form::Whole
     }
 
     /// True if the run is over. By hand, a child that outlives its parent still prints.
@@ -112,7 +115,7 @@ impl Supervisor<'_, '_> {
             self.meter.skip_sample();
             return Ok(members.is_empty() || since.elapsed() > LATE_TIME);
         }
-        let is_blocked = self.meter.sample(&members, std::mem::take(&mut self.history.was_heard))?;
+        let is_blocked = self.meter.sample(&members, std::mem::take(&mut self.history.heard))?;
         let is_starting = self.is_hooked && !self.history.has_greeted;
         if is_starting && self.history.blocked_at_start < LONGEST_START {
             self.history.blocked_at_start += self.meter.excuse_wait();
@@ -127,7 +130,10 @@ impl Supervisor<'_, '_> {
     }
 
     fn take(&mut self, event: Event) -> Result<(), Stop> {
-        self.history.was_heard = true;
+        // Where a hook announces each request, a program that only prints cannot put off its wall limit.
+        let is_text = matches!(event, Event::Output(Piece::Text(_)) | Event::Errors(Piece::Text(_)));
+        let heard = if is_text && self.has_exact_turns() { Heard::Output } else { Heard::Request };
+        self.history.heard = self.history.heard.max(heard);
         match event {
             Event::Output(Piece::Text(text)) => {
                 let text = self.process.as_shown(text);
