@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::cache::{Cache, Key, key};
 use crate::build::{Artifact, Outcome, with_stack, write_files};
 use crate::error::Result;
 use crate::language::{BuildFailure, Language};
-use crate::model::{DataFile, Transcript};
+use crate::model::{DataFile, Ending, Limit, Transcript};
 use crate::run::{Folder, Runner};
 
 /// Runs for cases that are no longer asked for are kept while there are no more than this.
@@ -32,6 +33,8 @@ pub struct Program {
     /// Runs that were made before they were asked for.
     ahead: Mutex<BTreeMap<Key, Transcript>>,
     code: OnceLock<Result<Folder>>,
+    /// It has run out of CPU time twice in a row on one case.
+    is_known_to_be_slow: AtomicBool,
     /// None where runs are not worth remembering.
     runs: Option<Mutex<Runs>>,
 }
@@ -67,6 +70,7 @@ impl Program {
             form: Forms::default(),
             ahead: Mutex::default(),
             code: OnceLock::new(),
+            is_known_to_be_slow: AtomicBool::new(false),
             runs,
         }
     }
@@ -118,7 +122,29 @@ impl Program {
     }
 
     /// `run` is called only if the run that `key` describes has not been made before.
+    ///
+    /// When a virtual machine stalls, the time is charged to whatever was running. So a run that is stopped for its
+    /// CPU time is made again, until the program has shown that the time is its own.
     pub fn remember<E>(
+        &self,
+        key: Key,
+        mut run: impl FnMut() -> Result<Transcript, E>,
+    ) -> Result<Arc<Transcript>, E> {
+        let ran_out = |run: &Transcript| matches!(run.ending, Ending::Stopped(Limit::Cpu(_)));
+        self.remember_first_try(key, || {
+            let first = run()?;
+            if !ran_out(&first) || self.is_known_to_be_slow.load(Ordering::Relaxed) {
+                return Ok(first);
+            }
+            tracing::debug!("out of CPU time, so it is run again");
+            let second = run()?;
+            self.is_known_to_be_slow.fetch_or(ran_out(&second), Ordering::Relaxed);
+            Ok(second)
+        })
+    }
+
+    /// For a run that decides no grade.
+    pub(super) fn remember_first_try<E>(
         &self,
         key: Key,
         run: impl FnOnce() -> Result<Transcript, E>,

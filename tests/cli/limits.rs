@@ -116,6 +116,27 @@ pub fn a_reference_that_fails_stops_the_run() {
     }
 }
 
+/// A stall of the host is played by a program that spins in its first runs, which it counts in a file.
+#[test]
+fn a_run_that_is_out_of_cpu_time_is_made_again_until_the_program_is_known_to_be_slow() {
+    let graded = |stalls: usize| {
+        let project = Project::with_assignment(
+            "limits: {cpu: 200ms}\ncases: [{name: a, expect: done}, {name: b, expect: done}, {name: c, expect: done}]",
+        );
+        let log = project.path("runs");
+        let program = format!(
+            r#"#include <stdio.h>
+            int main(void) {{ FILE *log = fopen({log:?}, "a"); fputc('.', log), fflush(log);
+                while (ftell(log) <= {stalls}); puts("done"); }}"#
+        );
+        let args = ["lab", "main.c", "--sandbox", "off", "--no-lines", "--jobs", "1"];
+        let result = project.write("main.c", program).check(&args);
+        (verdicts(&result).join(" "), fs::read(log).unwrap().len())
+    };
+    assert_eq!(graded(1), ("pass pass pass".into(), 4));
+    assert_eq!(graded(99), ("timeout timeout timeout".into(), 4));
+}
+
 #[test]
 fn verdicts_do_not_depend_on_load() {
     let project = Project::with_assignment(

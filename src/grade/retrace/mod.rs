@@ -241,7 +241,7 @@ fn traced_run<'a>(
     (tracer, subject): (&Tracer, &Traced),
     run: impl FnOnce() -> Result<Transcript>,
 ) -> Result<SecondRun<'a>> {
-    let run = traced.remember(key, || {
+    let run = traced.remember_first_try(key, || {
         let mut run = run()?;
         let trace = run.files.entry(TRACE_FILE.into()).or_default();
         let mut stops = (tracer.read)(trace, subject);
