@@ -90,7 +90,7 @@ const RUST_CLOCKS: &str = r"\.(modified)\(\)";
 pub const RUST: Unportable = Unportable::by_system(
     Unportable {
         lacking_here: &[RUST_CLOCKS, UNIX_NAMES, r"\b(os::(?:unix|fd)|termios|tcgetattr)\b"],
-        lacking_on_linux: &[WINDOWS_NAMES, r"\b(os:+windows)\b"],
+        lacking_on_linux: &[WINDOWS_NAMES, r"\b(os::windows)\b"],
     },
     &[RUST_CLOCKS, LINUX_NAMES],
 );

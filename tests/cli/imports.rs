@@ -113,6 +113,7 @@ fn a_circle_is_seen_through_lists_and_re_exports() {
 fn only_the_backends_and_the_platform_module_call_the_system() {
     let unix =
         regex::Regex::new(r"\b(os::(unix|linux|fd|windows)|windows_sys|rustix|libc|signal_hook)\b").unwrap();
+    let pattern = regex::Regex::new(r#"\br"[^"]*""#).unwrap();
     let source = crate::support::repository("src");
     let mut users = Vec::new();
     for entry in walkdir::WalkDir::new(&source).into_iter().map(Result::unwrap) {
@@ -120,7 +121,8 @@ fn only_the_backends_and_the_platform_module_call_the_system() {
         let is_code = name.ends_with(".rs")
             && !name.contains("tests")
             && !["run/linux/", "run/portable/", "platform/"].iter().any(|folder| name.starts_with(folder));
-        if is_code && unix.is_match(&std::fs::read_to_string(entry.path()).unwrap()) {
+        if is_code && unix.is_match(&pattern.replace_all(&std::fs::read_to_string(entry.path()).unwrap(), ""))
+        {
             users.push(name);
         }
     }

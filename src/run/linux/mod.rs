@@ -79,7 +79,7 @@ struct Setup<'a> {
 
 impl Linux {
     pub fn new(settings: &Settings, scratch: &Scratch, support: &Path) -> Result<Self> {
-        sys::reset_inherited_state(processes::descriptors(std::process::id() as i32).into_iter());
+        sys::reset_inherited_state();
         let host_limits = HostLimits::lift(scratch.path());
         let mut kernel = Kernel::probe().map_err(|error| host_limits.explain_failed_start(error))?;
         if settings.plain {

@@ -26,7 +26,7 @@ use self::supervisor::{History, Supervisor};
 #[cfg(unix)]
 use self::unix::{NativeHook, Process};
 #[cfg(target_os = "linux")]
-pub use self::unix::{is_ignored, terminal};
+pub use self::unix::{is_ignored, terminal, withhold_descriptors};
 #[cfg(unix)]
 pub use self::unix::{keep_if_asked, remove_on_interrupt};
 #[cfg(windows)]

@@ -8,7 +8,7 @@ use std::time::Duration;
 use rustix::process::Pid;
 
 use super::checked;
-use crate::run::portable::is_ignored;
+use crate::run::portable::{is_ignored, withhold_descriptors};
 
 /// Of a process and the children that it waited for.
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,8 +42,9 @@ pub(super) fn reap(child: Pid) -> Usage {
 }
 
 /// Undoes what gradeline may have inherited that would harm its runs, or leak into them.
-pub fn reset_inherited_state(open_descriptors: impl Iterator<Item = i32>) {
-    // SAFETY: these take integers. The flag matters only to programs that we start.
+pub fn reset_inherited_state() {
+    withhold_descriptors();
+    // SAFETY: these take integers.
     unsafe {
         // If this is ignored, the kernel discards exit statuses.
         if is_ignored(libc::SIGCHLD) {
@@ -51,9 +52,6 @@ pub fn reset_inherited_state(open_descriptors: impl Iterator<Item = i32>) {
         }
         // Our own write past the host's limit on file size is then an error that we can report.
         libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
-        for fd in open_descriptors.filter(|&fd| fd > 2) {
-            libc::fcntl(fd, libc::F_SETFD, libc::FD_CLOEXEC);
-        }
     }
 }
 

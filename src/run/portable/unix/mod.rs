@@ -22,7 +22,7 @@ use rustix::termios::{InputModes, LocalModes, OptionalActions, tcgetattr, tcseta
 pub use self::interrupt::remove_on_interrupt;
 pub use self::keeper::keep_if_asked;
 #[cfg(target_os = "linux")]
-pub use self::sys::is_ignored;
+pub use self::sys::{is_ignored, withhold_descriptors};
 use self::terminal::END_OF_FILE;
 use super::streams::Ends;
 use super::{Exit, Input, Member, Request};
