@@ -122,7 +122,8 @@ int shm_unlink(const char *name) {
 static int create_semaphore(const char *path, unsigned value) {
     char draft[] = "/dev/shm/sem.XXXXXX";
     sem_t initial;
-    int file = sem_init(&initial, 1, value) ? -1 : open_new(draft);
+    REAL(sem_init); /* Linked in the usual way, it would load libpthread into every program. */
+    int file = real(&initial, 1, value) ? -1 : open_new(draft);
     if (file < 0) return -1;
     int failed = write(file, &initial, sizeof initial) != sizeof initial || link(draft, path), saved = errno;
     unlink(draft);
