@@ -8,7 +8,7 @@ from statistics import median
 from .work import C_SAMPLE, CASES, CHECKOUT, CORES, FROGGERS, Timed, Work, expect, report
 
 # The levels of on-terminal.c.
-FLOORS = ["terminal", "turns", "sandbox"]
+FLOORS = ["terminal", "turns", "sandbox", "files"]
 
 
 def prepare_floors(work: Work) -> str:
@@ -84,7 +84,7 @@ def against_loop(
 
 
 def c_class(work: Work) -> None:
-    first = against_loop(work, C_SAMPLE, 200, (f"gcc {C_SAMPLE.name} -lm", "./a.out"), rounds=5, levels=3)
+    first = against_loop(work, C_SAMPLE, 200, (f"gcc {C_SAMPLE.name} -lm", "./a.out"), rounds=5, levels=4)
     again = work.grade("class", len(list((work.folder / "class").iterdir()))).seconds
     report(
         "Regrading them unchanged",
@@ -105,13 +105,13 @@ def python_class(work: Work) -> None:
     # The interpreter that gradeline will find, past a version manager's shim, which would slow the loop.
     python = work.time("python3", "-c", "import sys; print(sys.executable)").output.strip()
     commands = ("true", f"{python} right-python.py")
-    against_loop(work, FROGGERS / "right-python.py", 50, commands, rounds=5, levels=3)
+    against_loop(work, FROGGERS / "right-python.py", 50, commands, rounds=5, levels=4)
 
 
 def javascript_class(work: Work) -> None:
     # With this set, as behind some proxies, Node reads certificates at each start, and only in the loop.
     commands = ("unset NODE_EXTRA_CA_CERTS", "node right-javascript.js")
-    against_loop(work, FROGGERS / "right-javascript.js", 20, commands, rounds=5, levels=3)
+    against_loop(work, FROGGERS / "right-javascript.js", 20, commands, rounds=5, levels=4)
 
 
 def go_class(work: Work) -> None:

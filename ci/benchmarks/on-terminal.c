@@ -1,6 +1,6 @@
 /* The least that a grader must do for each of gradeline's promises, as floors for the benchmarks.
  *
- *     on-terminal terminal|turns|sandbox FOLDER CASES [NAME=VALUE...] COMMAND...
+ *     on-terminal terminal|turns|sandbox|files FOLDER CASES [NAME=VALUE...] COMMAND...
  *
  * Runs the command once for each of FOLDER/0.in, FOLDER/1.in and so on, and prints "pass" if its game came to an end.
  * Each level adds to the one before:
@@ -8,6 +8,8 @@
  * terminal  Once the first prompt is there, all the input is typed.
  * turns     A seccomp listener holds each wait for input. The output so far is taken, and one line is given.
  * sandbox   Each run has its own session, and a Landlock ruleset of three rules.
+ * files     Each run has a fresh copy of the script, if there is one. Each `openat` is held and its path read, as a private
+ *           /tmp needs where there are no namespaces.
  *
  * No level limits, compares, caches or reports anything, and the last would not contain a program that tried to leave. */
 
@@ -35,15 +37,16 @@
 #define SET_LISTENER_FLAGS 0x40082104
 #define SYNC_WAKE_UP 1
 
-static enum { TERMINAL, TURNS, SANDBOX } level;
+static enum { TERMINAL, TURNS, SANDBOX, FILES } level;
 static char **command, input[4096], output[1 << 16];
 static size_t printed;
-static int ours, theirs, listener;
+static int ours, theirs, listener, root, folder;
 
-/* Holds a `read` of descriptor 0, and an `epoll_pwait` that may block, which is how Node waits. */
-static int hold_waits(void) {
+/* Holds a `read` of descriptor 0, an `epoll_pwait` that may block, which is how Node waits, and perhaps `openat`. */
+static int hold_calls(void) {
     struct sock_filter code[] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_openat, level >= FILES ? 6 : 7, 0),
         BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_read, 0, 2),
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[0])),
         BPF_JUMP(BPF_JMP | BPF_JEQ, 0, 3, 4),
@@ -67,15 +70,15 @@ static int confine(void) {
     __u64 read = LANDLOCK_ACCESS_FS_READ_FILE, write = LANDLOCK_ACCESS_FS_WRITE_FILE;
     struct landlock_ruleset_attr handled = {.handled_access_fs = read | write};
     int ruleset = (int)syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
-    return setsid() < 0 || ioctl(theirs, TIOCSCTTY, 0) || allow(ruleset, open("/", O_PATH), read) ||
-           allow(ruleset, open(".", O_PATH), write) || allow(ruleset, theirs, write) ||
+    return setsid() < 0 || ioctl(theirs, TIOCSCTTY, 0) || allow(ruleset, root, read) ||
+           allow(ruleset, folder, write) || allow(ruleset, theirs, write) ||
            syscall(SYS_landlock_restrict_self, ruleset, 0);
 }
 
 static int become_program(void *unused) {
     (void)unused;
     /* Until `unshare` the descriptors are the parent's too, which is how it gets the listener. */
-    if (level >= TURNS && (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) || (listener = hold_waits()) < 0)) return 126;
+    if (level >= TURNS && (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) || (listener = hold_calls()) < 0)) return 126;
     if (unshare(CLONE_FILES) || (level >= SANDBOX && confine())) return 126;
     for (int descriptor = 0; descriptor < 3; descriptor++) dup2(theirs, descriptor);
     execvp(command[0], command);
@@ -105,8 +108,12 @@ static int type_by_turns(pid_t child, int ended) {
         if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &call)) continue;
         struct seccomp_notif_resp reply = {.id = call.id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
         size_t length = *line ? strcspn(line, "\n") + 1 : 0;
-        while (take_output()) continue;
-        if (call.data.nr == SYS_read) {
+        while (call.data.nr != SYS_openat && take_output()) continue;
+        if (call.data.nr == SYS_openat) {
+            char path[64];
+            struct iovec from = {(void *)call.data.args[1], sizeof path}, to = {path, sizeof path};
+            process_vm_readv(child, &to, 1, &from, 1, 0);
+        } else if (call.data.nr == SYS_read) {
             if (length > call.data.args[2]) length = call.data.args[2];
             struct iovec from = {line, length}, to = {(void *)call.data.args[1], length};
             reply.flags = 0;
@@ -141,9 +148,20 @@ static int plays_to_the_end(void) {
     return typed_all && memmem(output, printed, "Thank you", 9);
 }
 
+/* The last run may have changed it. */
+static int renew(const char *script) {
+    static char text[1 << 16];
+    static ssize_t length;
+    if (!length) length = read(open(script, O_RDONLY | O_CLOEXEC), text, sizeof text);
+    int file = unlink(script) ? -1 : creat(script, 0644);
+    return write(file, text, (size_t)length) == length && !close(file);
+}
+
 int main(int count, char **args) {
+    static const char *const names[] = {"terminal", "turns", "sandbox", "files"};
     if (count < 5) return 2;
-    level = !strcmp(args[1], "sandbox") ? SANDBOX : !strcmp(args[1], "turns") ? TURNS : TERMINAL;
+    while (level < FILES && strcmp(args[1], names[level])) level++;
+    root = open("/", O_PATH | O_CLOEXEC), folder = open(".", O_PATH | O_CLOEXEC);
     for (command = args + 4; command[1] && strchr(*command, '='); command++) putenv(*command);
     for (int number = 0; number < atoi(args[3]); number++) {
         char path[4096];
@@ -153,6 +171,7 @@ int main(int count, char **args) {
         if (length < 0) return 1;
         close(file);
         input[length] = '\0';
+        if (level >= FILES && command[1] && !renew(command[1])) return 1;
         if (plays_to_the_end()) puts("pass");
     }
 }
