@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
 
 use super::cache::{Cache, Key, key};
 use crate::build::{Artifact, Outcome, with_stack, write_files};
@@ -14,6 +15,8 @@ use crate::run::{Folder, Runner};
 
 /// Runs for cases that are no longer asked for are kept while there are no more than this.
 const MOST_UNUSED_RUNS: usize = 200;
+/// About three times the longest that was seen on a busy virtual machine.
+const LONGEST_STALL: Duration = Duration::from_millis(500);
 
 pub enum Built {
     Program(Box<Program>),
@@ -33,7 +36,7 @@ pub struct Program {
     /// Runs that were made before they were asked for.
     ahead: Mutex<BTreeMap<Key, Transcript>>,
     code: OnceLock<Result<Folder>>,
-    /// It has run out of CPU time twice in a row on one case.
+    /// It has run out of CPU time, and no stall explains that.
     is_known_to_be_slow: AtomicBool,
     /// None where runs are not worth remembering.
     runs: Option<Mutex<Runs>>,
@@ -130,16 +133,18 @@ impl Program {
         key: Key,
         mut run: impl FnMut() -> Result<Transcript, E>,
     ) -> Result<Arc<Transcript>, E> {
-        let ran_out = |run: &Transcript| matches!(run.ending, Ending::Stopped(Limit::Cpu(_)));
         self.remember_first_try(key, || {
             let first = run()?;
-            if !ran_out(&first) || self.is_known_to_be_slow.load(Ordering::Relaxed) {
+            let Ending::Stopped(Limit::Cpu(limit)) = first.ending else { return Ok(first) };
+            if self.is_known_to_be_slow.load(Ordering::Relaxed) {
                 return Ok(first);
             }
-            tracing::debug!("out of CPU time, so it is run again");
-            let second = run()?;
-            self.is_known_to_be_slow.fetch_or(ran_out(&second), Ordering::Relaxed);
-            Ok(second)
+            let again = run()?;
+            // A far quicker repeat is that of a program which loops only sometimes.
+            let was_stall = again.ending != first.ending && again.cpu + LONGEST_STALL >= limit;
+            tracing::debug!(was_stall, "repeated a run that was out of CPU time");
+            self.is_known_to_be_slow.fetch_or(!was_stall, Ordering::Relaxed);
+            Ok(if was_stall { again } else { first })
         })
     }
 

@@ -118,11 +118,11 @@ pub fn a_reference_that_fails_stops_the_run() {
 
 /// A stall of the host is played by a program that spins in its first runs, which it counts in a file.
 #[test]
-fn a_run_that_is_out_of_cpu_time_is_made_again_until_the_program_is_known_to_be_slow() {
-    let graded = |stalls: usize| {
-        let project = Project::with_assignment(
-            "limits: {cpu: 200ms}\ncases: [{name: a, expect: done}, {name: b, expect: done}, {name: c, expect: done}]",
-        );
+fn a_time_out_is_forgiven_only_if_a_repeat_shows_that_a_stall_explains_it() {
+    let graded = |limit: &str, stalls: usize| {
+        let case = |name| format!("- {{name: {name}, args: [{name}], expect: done}}\n");
+        let cases = ["a", "b", "c"].map(case).concat();
+        let project = Project::with_assignment(&format!("limits: {{cpu: {limit}}}\ncases:\n{cases}"));
         let log = project.path("runs");
         let program = format!(
             r#"#include <stdio.h>
@@ -133,8 +133,9 @@ fn a_run_that_is_out_of_cpu_time_is_made_again_until_the_program_is_known_to_be_
         let result = project.write("main.c", program).check(&args);
         (verdicts(&result).join(" "), fs::read(log).unwrap().len())
     };
-    assert_eq!(graded(1), ("pass pass pass".into(), 4));
-    assert_eq!(graded(99), ("timeout timeout timeout".into(), 4));
+    assert_eq!(graded("200ms", 1), ("pass pass pass".into(), 4));
+    assert_eq!(graded("1s", 1), ("timeout pass pass".into(), 4), "no stall is so long");
+    assert_eq!(graded("200ms", 99), ("timeout timeout timeout".into(), 4));
 }
 
 #[test]
