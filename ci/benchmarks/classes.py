@@ -98,14 +98,14 @@ def cpp_class(work: Work) -> None:
 
 def java_class(work: Work) -> None:
     [sample] = (FROGGERS / "right-java").glob("*.java")
-    against_loop(work, sample, 50, (f"javac {sample.name}", f"java {sample.stem}"), rounds=1)
+    against_loop(work, sample, 50, (f"javac {sample.name}", f"java {sample.stem}"), rounds=3)
 
 
 def python_class(work: Work) -> None:
     # The interpreter that gradeline will find, past a version manager's shim, which would slow the loop.
     python = work.time("python3", "-c", "import sys; print(sys.executable)").output.strip()
     commands = ("true", f"{python} right-python.py")
-    against_loop(work, FROGGERS / "right-python.py", 50, commands, rounds=5, levels=4)
+    against_loop(work, FROGGERS / "right-python.py", 50, commands, rounds=9, levels=4)
 
 
 def javascript_class(work: Work) -> None:
