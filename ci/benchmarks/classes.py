@@ -93,7 +93,7 @@ def c_class(work: Work) -> None:
 
 
 def cpp_class(work: Work) -> None:
-    against_loop(work, FROGGERS / "right-cpp.cpp", 200, ("g++ right-cpp.cpp", "./a.out"), rounds=1)
+    against_loop(work, FROGGERS / "right-cpp.cpp", 200, ("g++ right-cpp.cpp", "./a.out"), rounds=3)
 
 
 def java_class(work: Work) -> None:
